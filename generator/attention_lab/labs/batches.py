@@ -32,7 +32,9 @@ class Traced:
 
 
 def tokens_of(model: Model, text: str) -> Tokens:
-    return cast(Tokens, asdict(model.tokenize(text)))
+    fields = asdict(model.tokenize(text))
+    del fields["segments"]
+    return cast(Tokens, fields)
 
 
 class Batches:

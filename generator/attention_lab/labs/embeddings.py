@@ -7,14 +7,14 @@ import numpy as np
 
 from attention_lab import models
 from attention_lab.faults import Fault
-from attention_lab.labs.lab import Lab
+from attention_lab.labs.lab import Lab, layer_data
 from attention_lab.labs.lexicon import Lexicon, split_words
 from attention_lab.labs.options import Options, written
 from attention_lab.labs.packing import chunked, pack_floats, to_base64
 from attention_lab.labs.state import State, choice_rule, common_rules, flag_rule, index_rule
 from attention_lab.labs.units import Tokens, whole_words
 from attention_lab.maths.attention import Array, dot_scores
-from attention_lab.maths.synthetic import HEADS, layer_input, queries_and_keys
+from attention_lab.maths.synthetic import HEAD_WIDTH, HEADS, layer_input, queries_and_keys
 
 MAX_WORDS, MAX_VOCABULARY = 128, 100_000
 PANELS = ("strips", "pipeline")
@@ -95,6 +95,7 @@ class EmbeddingsLab(Lab):
     def data(self) -> dict[str, Any]:
         tables = (self.table({"sentence": index}) for index in range(len(self.sentences)))
         return {
+            "layers": [layer_data(None, HEADS, HEAD_WIDTH)],
             "sentences": self.sentences,
             "tables": [table.weights.round(5).tolist() for table in tables],
             "words": self.lexicon.words,

@@ -6,6 +6,7 @@ from typing import Any
 from attention_lab import models
 from attention_lab.faults import Fault
 from attention_lab.labs.context import Context
+from attention_lab.labs.lab import layer_data
 from attention_lab.labs.layered import (
     LayeredLab,
     check_size,
@@ -159,16 +160,25 @@ class HeadsLab(LayeredLab):
             return {
                 "text": text,
                 "tokens": self.traces.tokens(text),
+                "axes": {"text": self.traces.tokens(text)},
                 "layers": [
                     to_base64(self.traces.packed_layer(text, i)) for i in range(len(self.layers))
                 ],
                 "qkv": None if qkv is None else pack_floats(qkv),
             }
 
+        unmasking = {"key": "mask", "value": "none", "reason": "no_unmasking"} | {
+            "unless": self.detail
+        }
         left_out = self.typing and not self.typed_model
         return {
             "opening": self.resolve(self.opening, {"text": ""} if left_out else {}),
-            "layers": self.layers,
+            "layerNumbers": self.layers,
+            "layers": [
+                layer_data(number, self.heads, self.about["head_dim"], causal=self.causal)
+                for number in self.layers
+            ],
+            "limits": [unmasking] if self.causal else [],
             "heads": self.heads,
             "d": self.about["head_dim"],
             "causal": self.causal,

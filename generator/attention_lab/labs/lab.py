@@ -21,6 +21,17 @@ from attention_lab.maths.words import merge_words
 COMMON_OPTIONS = ("id", "caption", "expect", *common_rules(1, index_rule(1), "matrix"))
 
 
+def _compared(state: State) -> State | None:
+    if state["compare_sentence"] is not None:
+        return {**state, "sentence": state["compare_sentence"], "text": ""}
+    return None if state["compare_head"] is None else state
+
+
+def layer_data(number: int | None, heads: int, d: int | None, **more: Any) -> dict[str, Any]:
+    usual = {"keyHeads": heads, "causal": False, "reach": None, "queries": "text", "keys": "text"}
+    return {"number": number, "heads": heads, "d": d, **usual, **more}
+
+
 class Lab(ABC):
     """A source of tokens and scores. A kind fills in `load`, `tokens`, `scores` and `data`."""
 
@@ -103,6 +114,26 @@ class Lab(ABC):
                 state[role] = next((i for i, u in enumerate(units) if token in u.members), None)
             else:
                 state[role] = None
+        second, before = _compared(state), _compared(old)
+        for role in ("query", "key"):
+            name = f"compare_{role}"
+            if patch.get(name) is not None:
+                if second is None:
+                    raise Fault(f"{name} needs a compare_head or a compare_sentence.")
+                labels = [unit.label for unit in self.units(second, role)]
+                state[name] = locate(patch[name], labels, name)
+            elif (
+                second
+                and before
+                and role not in patch
+                and state[name] is not None
+                and (second["sentence"], second["text"]) == (before["sentence"], before["text"])
+            ):
+                token = self.units(before, role)[old[name]].members[0]
+                units = self.units(second, role)
+                state[name] = next((i for i, u in enumerate(units) if token in u.members), None)
+            else:
+                state[name] = None
         return state
 
     def read_state(self, options: Options, state: State) -> State:
@@ -151,6 +182,7 @@ class Lab(ABC):
             "modules": self.modules,
             "rules": self.rules,
             "opening": self.opening,
+            "limits": [],
             **self.data(),
         }
 

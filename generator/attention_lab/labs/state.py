@@ -14,6 +14,7 @@ State = dict[str, Any]
 VIEWS = ("matrix", "ring", "lines", "text", "atlas", "steps")
 PANELS = ("row", "inside", "table", "share", "source")
 MASKS = ("none", "causal", "self")
+SCOPES = ("sentence", "all")
 STEPS = 9
 MAX_TEXT_CHARACTERS = 10_000
 
@@ -51,12 +52,15 @@ def common_rules(
         "special": flag_rule(True),
         "query": Rule(type="position", default=None),
         "key": Rule(type="position", default=None),
+        "compare_query": Rule(type="position", default=None),
+        "compare_key": Rule(type="position", default=None),
         "temperature": Rule(type="positive", default=1),
         "scale": flag_rule(True),
         "mask": choice_rule(MASKS, mask),
         "view": choice_rule(VIEWS, view),
         "panel": choice_rule(["none", *panels, *PANELS], "none"),
         "find": Rule(type="choice", default=None, choices=["link", *PATTERNS]),
+        "scope": choice_rule(SCOPES, "sentence"),
         "step": index_rule(STEPS),
     }
 

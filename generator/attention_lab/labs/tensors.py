@@ -7,6 +7,7 @@ import numpy as np
 
 from attention_lab.faults import Fault
 from attention_lab.labs.context import MAX_PAGE_BYTES, Context
+from attention_lab.labs.lab import layer_data
 from attention_lab.labs.layered import (
     LayeredLab,
     check_size,
@@ -136,9 +137,26 @@ class TensorLab(LayeredLab):
 
     def data(self) -> dict[str, Any]:
         layers = [to_base64(layer) for layer in self.packed]
-        sentence = {"text": "", "tokens": self.queries, "keyTokens": self.keys, "layers": layers}
+        sentence: dict[str, Any] = {
+            "text": "",
+            "tokens": self.queries,
+            "keyTokens": self.keys,
+            "layers": layers,
+        }
+        sentence["axes"] = {"text": self.queries} | ({"keys": self.keys} if self.keys else {})
+        limits: list[tuple[str, Any, str]] = [("scale", False, "only_weights")]
+        if self.keys:
+            limits += [("mask", mask, "no_mask_cross") for mask in ("causal", "self")]
+        elif self.causal:
+            limits.append(("mask", "none", "only_weights"))
+        keys = "keys" if self.keys else "text"
         return {
-            "layers": self.layers,
+            "limits": [{"key": k, "value": v, "reason": r, "unless": []} for k, v, r in limits],
+            "layerNumbers": self.layers,
+            "layers": [
+                layer_data(number, self.heads, None, causal=self.causal, keys=keys)
+                for number in self.layers
+            ],
             "heads": self.heads,
             "d": None,
             "causal": self.causal,

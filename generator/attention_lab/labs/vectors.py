@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from attention_lab.faults import Fault
-from attention_lab.labs.lab import Lab
+from attention_lab.labs.lab import Lab, layer_data
 from attention_lab.labs.options import Options, written
 from attention_lab.labs.state import MAX_TEXT_CHARACTERS, Rule, State, common_rules, index_rule
 from attention_lab.labs.units import Tokens, whole_words
@@ -108,6 +108,7 @@ class VectorsLab(Lab):
 
     def data(self) -> dict[str, Any]:
         return {
+            "layers": [layer_data(None, len(self.names), self.matrices["wq.0"].shape[1])],
             "labels": self.labels,
             "axes": self.axes,
             "names": self.names,

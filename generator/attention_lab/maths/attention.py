@@ -36,10 +36,14 @@ def dot_scores(q: Array, k: Array, scale: bool = True) -> Array:
     return scores
 
 
-def visible_keys(n: int, m: int, causal: bool = False, hide_self: bool = False) -> Mask:
-    """Which keys each query may see."""
+def visible_keys(
+    n: int, m: int, causal: bool = False, hide_self: bool = False, reach: int | None = None
+) -> Mask:
+    """Which keys each query may see. A sliding window hides those more than `reach` away."""
     query, key = np.arange(n)[:, None], np.arange(m)[None, :]
     hidden: Mask = (causal & (key > query)) | (hide_self & (key == query))  # [n, m]
+    if reach is not None:
+        hidden |= abs(query - key) > reach
     return ~hidden
 
 
@@ -49,10 +53,15 @@ def apply_mask(scores: Array, visible: Mask) -> Array:
 
 
 def attention(
-    q: Array, k: Array, v: Array, visible: Mask | None = None, temperature: float = 1.0
+    q: Array,
+    k: Array,
+    v: Array,
+    visible: Mask | None = None,
+    temperature: float = 1.0,
+    scale: bool = True,
 ) -> tuple[Array, Array]:
     """softmax(Q·Kᵀ / √d)·V. Returns the output and the weights that made it."""
-    scores = dot_scores(q, k)  # [n, m]
+    scores = dot_scores(q, k, scale)  # [n, m]
     if visible is not None:
         scores = apply_mask(scores, visible)
     weights = softmax(scores, temperature)  # [n, m]

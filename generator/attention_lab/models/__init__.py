@@ -5,7 +5,6 @@ Importing this package is cheap. `tokenizers`, `huggingface_hub` and TensorFlow 
 
 from attention_lab.models.encoders import DEFAULT_ENCODER, Encoder, load_encoder
 from attention_lab.models.folders import local_fingerprint
-from attention_lab.models.labels import Tokens
 from attention_lab.models.model import Model, load_model
 from attention_lab.models.sources import Unreachable
 from attention_lab.models.transformer import LayerTrace
@@ -15,7 +14,6 @@ __all__ = [
     "Encoder",
     "LayerTrace",
     "Model",
-    "Tokens",
     "Unreachable",
     "load_encoder",
     "load_model",

@@ -3,24 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from attention_lab.runs.axis import Axis
 
 SPACE = re.compile(r"[^\S\x1c-\x1f]")  # Unicode's White_Space
 SIGNS = {"\n": "↵", "\t": "⇥", "\x7f": "␡"}
 JOINER = "\u200d"  # makes one emoji of two
-
-
-@dataclass(frozen=True)
-class Tokens:
-    """A text as a model reads it. Every list but `word_labels` has one entry for each token."""
-
-    ids: list[int]
-    labels: list[str]
-    spaces: list[bool]  # white space comes before it in the text
-    words: list[int]  # the word that it merges into
-    special: list[bool]
-    word_labels: list[str]
 
 
 class Piece(NamedTuple):
@@ -36,7 +25,7 @@ class Piece(NamedTuple):
     opens_word: bool = False  # a space that belongs to the word after it
 
 
-def label_tokens(text: str, pieces: list[Piece]) -> Tokens:
+def label_tokens(text: str, pieces: list[Piece]) -> Axis:
     pieces = [_tidy(text, *pair) for pair in zip(pieces, [*pieces[1:], None], strict=False)]
     shares = Counter(i for p in pieces if not p.label for i in range(p.start, p.end))
     seen: Counter[int] = Counter()
@@ -61,7 +50,7 @@ def label_tokens(text: str, pieces: list[Piece]) -> Tokens:
         whole = text[pieces[cut[0]].start : pieces[cut[-1]].end]
         word_labels.append(labels[cut[0]] if len(cut) == 1 else visible(whole))
     ids, special = [p.id for p in pieces], [p.special for p in pieces]
-    return Tokens(ids, labels, spaces, words, special, word_labels)
+    return Axis(ids, labels, spaces, words, special, word_labels)
 
 
 def visible(text: str) -> str:

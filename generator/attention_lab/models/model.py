@@ -11,11 +11,12 @@ from attention_lab.faults import Fault
 from attention_lab.models.checkpoint import Checkpoint
 from attention_lab.models.config import read_config
 from attention_lab.models.hub import find_source
-from attention_lab.models.labels import Tokens
 from attention_lab.models.sources import Source
 from attention_lab.models.tokenizer import Tokenizer
 from attention_lab.models.transformer import Batch, LayerTrace, Transformer
 from attention_lab.models.weights import CheckpointWeights
+from attention_lab.runs.axis import Axis
+from attention_lab.runs.layers import Layer
 
 
 class Model:
@@ -52,7 +53,12 @@ class Model:
             ", ".join(map(str, licence if isinstance(licence, list) else [licence or ""])) or None
         )
 
-    def tokenize(self, text: str) -> Tokens:
+    @property
+    def attention_layers(self) -> list[Layer]:
+        shape = self.heads, self.config.key_heads, self.head_dim
+        return [Layer(number, *shape, self.causal) for number in range(self.layers)]
+
+    def tokenize(self, text: str) -> Axis:
         encoding = self.tokenizer.encode(text)
         self.check(encoding.ids)
         return self.tokenizer.label(text, encoding)

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from attention_lab.faults import Fault
-from attention_lab.models.labels import Piece, Tokens, label_tokens
+from attention_lab.models.labels import Piece, label_tokens
 from attention_lab.models.sources import Source
 from attention_lab.models.vocabularies import load_tokenizer
+from attention_lab.runs.axis import Axis
 
 if TYPE_CHECKING:
     from tokenizers import Encoding
@@ -31,7 +32,7 @@ class Tokenizer:
         encoding: Encoding = self.library.encode(text)
         return encoding
 
-    def label(self, text: str, encoding: "Encoding") -> Tokens:
+    def label(self, text: str, encoding: "Encoding") -> Axis:
         pieces, names = [], encoding.tokens
         rows = zip(encoding.ids, names, encoding.offsets, encoding.word_ids, strict=True)
         for index, (id_, name, (start, end), word) in enumerate(rows):

@@ -28,7 +28,8 @@ export function strongest(row, count) {
  * @param {State} state
  */
 export function weightInputs(state) {
-  const { query, key, view, panel, step, find, compare_head, compare_sentence, ...inputs } = state;
+  const { query, key, view, panel, step, find, scope, ...rest } = state;
+  const { compare_head, compare_sentence, compare_query, compare_key, ...inputs } = rest;
   return JSON.stringify(inputs);
 }
 

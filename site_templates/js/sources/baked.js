@@ -8,7 +8,7 @@ import { floatsOf, rowsOf, scoresOf } from "./packing.js";
 
 /**
  * @typedef {object} Baked
- * @property {number[]} layers
+ * @property {number[]} layerNumbers
  * @property {number} heads
  * @property {number | null} d
  * @property {boolean} causal
@@ -22,7 +22,8 @@ import { floatsOf, rowsOf, scoresOf } from "./packing.js";
  * @param {Payload & Baked} payload
  * @returns {Source}
  */
-export function bakedSource({ layers, heads, d, causal, detail, sentences, typingLeftOut }) {
+export function bakedSource(payload) {
+  const { layerNumbers: layers, heads, d, causal, detail, sentences, typingLeftOut } = payload;
   const [recent, products] = [memo(6), memo(2)];
   /** @type {number[]} the sentences on show */
   let wanted = [];
