@@ -35,7 +35,7 @@ def _check(a: Namespace) -> None:
 
 
 def _serve(a: Namespace) -> None:
-    from attention_lab.site.serve import serve
+    from attention_lab.site.preview.serve import serve
 
     serve(a.site, a.port, encoder=a.encoder, offline=a.offline)
 
@@ -50,7 +50,7 @@ def _new(a: Namespace) -> None:
 
 
 def _show(a: Namespace) -> None:
-    from attention_lab.site.files import read_text
+    from attention_lab.site.sources.files import read_text
 
     options = {key: value for key, value in vars(a).items() if key != "run"}
     text, file, out = options.pop("text"), options.pop("file"), options.pop("out")

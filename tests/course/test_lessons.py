@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from attention_lab.site.theme import OURS
+from attention_lab.site.theme.theme import OURS
 from course.lessons import CONTENT, FENCE, LESSONS, PAGES, source
 
 each_language = pytest.mark.parametrize("lang", ["en", "es"])

@@ -4,7 +4,7 @@ import html
 import json
 from pathlib import Path
 
-from attention_lab.site.bundle import bundle
+from attention_lab.site.theme.bundle import bundle
 
 TEMPLATES = Path(__file__).parents[2] / "site_templates"
 POLICY = (

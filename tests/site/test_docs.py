@@ -19,7 +19,7 @@ from pathlib import Path
 import pytest
 
 from attention_lab.cli import _parser
-from attention_lab.site.prose.headings import slug
+from attention_lab.site.markdown.headings import slug
 
 ROOT = Path(__file__).parents[2]
 FENCE = re.compile(r"^(`{3,})(\w*)([^\n`]*)\n(.*?)^\1$", re.MULTILINE | re.DOTALL)

@@ -8,7 +8,7 @@ import pytest
 
 from attention_lab.maths import attention
 from attention_lab.site.blocks.definitions import definitions
-from attention_lab.site.theme import OURS
+from attention_lab.site.theme.theme import OURS
 
 PARTS = {
     "tricky": """/**

@@ -37,7 +37,7 @@ def repository(tmp_path_factory):
 def starts_and_builds_a_site(folder):
     for arguments in ["new", "site"], ["build", "site", "--offline"]:
         run(folder / "venv/bin/attention-lab", *arguments, cwd=folder)
-    where = "from attention_lab.site.theme import OURS; print(OURS)"
+    where = "from attention_lab.site.theme.theme import OURS; print(OURS)"
     assert run(folder / "venv/bin/python", "-c", where, cwd=folder).startswith(str(folder))
     page = (folder / "site/dist/first-lesson.html").read_text()
     assert "<attention-lab" in page and "font/woff2" in page

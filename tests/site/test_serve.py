@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from attention_lab.faults import Fault
-from attention_lab.site import preview as previews
 from attention_lab.site.blocks import lab as lab_block
-from attention_lab.site.project import Options
+from attention_lab.site.preview import preview as previews
+from attention_lab.site.project import Flags
 
 LAB = "document.getElementById('pets')"
 
@@ -78,7 +78,7 @@ def test_only_what_changed_is_redone(site, monkeypatch):
 
     drafts, labs = count(previews, "draft"), count(lab_block, "make_lab")
     site.write({"a.md": site.lab, "b.md": "```excerpt\nfile = 'x.txt'\n```", "x.txt": "one"})
-    preview = previews.Preview(site.root, Options(live=True))
+    preview = previews.Preview(site.root, Flags(live=True))
     preview.refresh()
 
     def after(files):

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 import pytest
 
-from attention_lab.site.accent import legible
-from attention_lab.site.strings import PLACEHOLDER
-from attention_lab.site.theme import OURS
+from attention_lab.site.theme.accent import legible
+from attention_lab.site.theme.strings import PLACEHOLDER
+from attention_lab.site.theme.theme import OURS
 
 
 def hrefs(html):

@@ -8,20 +8,20 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from attention_lab.faults import Fault, Faults
-from attention_lab.site.draft import Entry, draft
-from attention_lab.site.layout import Card, finish
-from attention_lab.site.outline import Outline
-from attention_lab.site.output import publish, refuse_overlap
-from attention_lab.site.project import Options, Project
-from attention_lab.site.spool import Spool
+from attention_lab.site.output.publish import publish, refuse_overlap
+from attention_lab.site.output.spool import Spool
+from attention_lab.site.pages.draft import Summary, draft
+from attention_lab.site.pages.layout import Card, finish
+from attention_lab.site.pages.outline import Outline
+from attention_lab.site.project import Flags, Project
 
-PathLike = str | os.PathLike[str]
+StrPath = str | os.PathLike[str]
 
 
 def build(
-    site: PathLike = ".",
+    site: StrPath = ".",
     *,
-    out: PathLike | None = None,
+    out: StrPath | None = None,
     encoder: str | None = None,
     recompute: bool = False,
     offline: bool = False,
@@ -32,7 +32,7 @@ def build(
     Raises `Fault`, which lists every problem, and then leaves the output as it was.
     """
     faults = Faults()
-    project = Project(Path(site), Options(encoder, offline, recompute), faults)
+    project = Project(Path(site), Flags(encoder, offline, recompute), faults)
     folder = Path(site, "dist") if out is None else Path(out)
     inputs = [project.content, project.files.root / "site_templates"]
     refuse_overlap(folder, inputs)
@@ -46,10 +46,10 @@ def build(
     return [folder / name for name in pages]
 
 
-def check(site: PathLike = ".", *, encoder: str | None = None, offline: bool = False) -> int:
+def check(site: StrPath = ".", *, encoder: str | None = None, offline: bool = False) -> int:
     """Do all that `build` does but write. Returns the number of pages, or raises `Fault`."""
     faults = Faults()
-    project = Project(Path(site), Options(encoder, offline, bake=False), faults)
+    project = Project(Path(site), Flags(encoder, offline, bake=False), faults)
     with _spool() as pages:
         _render(project, pages, faults)
     return len(list(pages))
@@ -58,29 +58,29 @@ def check(site: PathLike = ".", *, encoder: str | None = None, offline: bool = F
 def _render(project: Project, pages: Spool, faults: Faults) -> None:
     with _spool() as drafts, _spool() as pictures, _spool() as blobs:
 
-        def card(entry: Entry) -> Card:
-            out = entry.source.out
+        def card(summary: Summary) -> Card:
+            out = summary.route.out
             return Card(pictures[out].decode(), pages.size(out))
 
-        entries = []
-        for source in project.catalogue.sources.values():
-            entry, bulk = draft(project, source)
-            entries.append(entry)
-            pictures[source.out] = bulk.picture.encode()
+        summaries = []
+        for route in project.catalogue.routes.values():
+            summary, bulk = draft(project, route)
+            summaries.append(summary)
+            pictures[route.out] = bulk.picture.encode()
             # Large data is kept apart, since lessons and their translations often share it.
             for name, blob in bulk.needs.blobs.items():
                 if name not in blobs:
                     blobs[name] = blob.encode()
             bulk.needs.blobs = dict.fromkeys(bulk.needs.blobs, "")
-            drafts[source.out] = pickle.dumps(bulk)  # private to this process
-        outline = Outline(project, entries)
+            drafts[route.out] = pickle.dumps(bulk)  # private to this process
+        outline = Outline(project, summaries)
         outline.check(faults)
         # Cards give the sizes of finished pages, so the pages that hold them come last.
-        for entry in sorted(entries, key=lambda entry: entry.lists_lessons):
-            with faults.at(entry.source.name):
-                bulk = pickle.loads(drafts[entry.source.out])
+        for summary in sorted(summaries, key=lambda summary: summary.lists_lessons):
+            with faults.at(summary.route.name):
+                bulk = pickle.loads(drafts[summary.route.out])
                 bulk.needs.blobs = {name: blobs[name].decode() for name in bulk.needs.blobs}
-                pages[entry.source.out] = finish(outline, entry, bulk, card)
+                pages[summary.route.out] = finish(outline, summary, bulk, card)
                 for name, embed in bulk.embeds.items():
                     pages[name] = embed
     faults.raise_any()

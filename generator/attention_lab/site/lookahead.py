@@ -8,10 +8,10 @@ from pathlib import Path
 
 from attention_lab.faults import Fault
 from attention_lab.labs.options import Options
-from attention_lab.site.catalogue import Catalogue, Source
-from attention_lab.site.files import MAX_LESSON_BYTES, Files
-from attention_lab.site.front_matter import split_front_matter
-from attention_lab.site.prose.fences import Scan
+from attention_lab.site.sources.catalogue import Catalogue, Route
+from attention_lab.site.sources.fences import Scan
+from attention_lab.site.sources.files import MAX_LESSON_BYTES, Files
+from attention_lab.site.sources.front_matter import split_front_matter
 
 LESSONS = 100  # how far to look
 
@@ -23,10 +23,10 @@ class Lookahead:
         self.files = files
         self._labs = lru_cache(maxsize=2 * LESSONS)(self._read)
 
-    def labs(self, catalogue: Catalogue, start: Source) -> Iterator[Options]:
-        sources = dropwhile(lambda source: source != start, catalogue.sources.values())
-        for source in islice(sources, LESSONS):
-            yield from self._labs(source.path) if source.path else ()
+    def labs(self, catalogue: Catalogue, start: Route) -> Iterator[Options]:
+        routes = dropwhile(lambda route: route != start, catalogue.routes.values())
+        for route in islice(routes, LESSONS):
+            yield from self._labs(route.path) if route.path else ()
 
     def _read(self, path: Path) -> list[Options]:
         with suppress(Fault):

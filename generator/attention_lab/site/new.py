@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from attention_lab.faults import Fault, Faults
-from attention_lab.site.theme import OURS
+from attention_lab.site.theme.theme import OURS
 
 STARTER = OURS / "starter"
 

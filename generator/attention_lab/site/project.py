@@ -1,4 +1,4 @@
-"""A site's sources and the options of one run, gathered for the steps that follow."""
+"""A site's sources and the flags of one run, gathered for the steps that follow."""
 
 import sys
 from dataclasses import dataclass
@@ -7,15 +7,15 @@ from pathlib import Path
 from attention_lab.faults import Fault, Faults
 from attention_lab.labs import Store
 from attention_lab.labs.batches import Batches
-from attention_lab.site.catalogue import Catalogue
-from attention_lab.site.files import Files
 from attention_lab.site.lookahead import Lookahead
 from attention_lab.site.settings import read_settings
-from attention_lab.site.theme import Theme
+from attention_lab.site.sources.catalogue import Catalogue
+from attention_lab.site.sources.files import Files
+from attention_lab.site.theme.theme import Theme
 
 
 @dataclass(frozen=True)
-class Options:
+class Flags:
     encoder: str | None = None
     offline: bool = False
     recompute: bool = False
@@ -39,14 +39,14 @@ def site_files(root: Path) -> Files:
 
 
 class Project:
-    def __init__(self, root: Path, options: Options, faults: Faults) -> None:
-        self.options = options
+    def __init__(self, root: Path, flags: Flags, faults: Faults) -> None:
+        self.flags = flags
         self.files = site_files(root)
         self.content = self.files.root / "content"
         self.theme = Theme(self.files)
         self.settings = read_settings(self.files, self.theme, faults)
         self.catalogue = self.list_pages(faults)
-        self.store = Store(self.content / ".baked", recompute=options.recompute, write=options.bake)
+        self.store = Store(self.content / ".baked", recompute=flags.recompute, write=flags.bake)
         self.batches, self.lookahead = Batches(), Lookahead(self.files)
 
     def list_pages(self, faults: Faults) -> Catalogue:

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from attention_lab.faults import Faults
 from attention_lab.labs.options import Options
-from attention_lab.site.accent import HEX, accent_css
-from attention_lab.site.assets import inline_css
-from attention_lab.site.document import MAX_PAGE_MB
-from attention_lab.site.files import Files
-from attention_lab.site.languages import TAG
-from attention_lab.site.theme import Theme
+from attention_lab.site.sources.files import Files
+from attention_lab.site.sources.languages import TAG
+from attention_lab.site.theme.accent import HEX, accent_css
+from attention_lab.site.theme.assets import inline_css
+from attention_lab.site.theme.document import MAX_PAGE_MB
+from attention_lab.site.theme.theme import Theme
 
-WORDS = ("title", "description", "footer")
-OPTIONS = (*WORDS, "language", "languages", "accent", "css", "embed", "url", "max_page_mb")
+TRANSLATABLE = ("title", "description", "footer")
+OPTIONS = (*TRANSLATABLE, "language", "languages", "accent", "css", "embed", "url", "max_page_mb")
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Settings:
 
     def words(self, lang: str) -> dict[str, str]:
         """The site's title, description and footer in a language; empty where there is none."""
-        return dict.fromkeys(WORDS, "") | self.own_words | self.translations.get(lang, {})
+        return dict.fromkeys(TRANSLATABLE, "") | self.own_words | self.translations.get(lang, {})
 
 
 def read_settings(files: Files, theme: Theme, faults: Faults) -> Settings:
@@ -57,7 +57,7 @@ def _fill(settings: Settings, options: Options) -> None:
     for lang, table in options.named("languages").items():
         if not TAG.fullmatch(lang):
             options.fault(f'"{lang}" {example}', "languages", lang)
-        table.allow((*WORDS, "name"), "a language")
+        table.allow((*TRANSLATABLE, "name"), "a language")
         settings.translations[lang] = _words(table) | {"name": table.get("name", str, "")}
     if 0 < (limit := options.get("max_page_mb", float, MAX_PAGE_MB)) < math.inf:
         settings.max_page_mb = limit
@@ -70,7 +70,7 @@ def _fill(settings: Settings, options: Options) -> None:
 
 
 def _words(options: Options) -> dict[str, str]:
-    return {key: options.get(key, str, "") for key in WORDS if key in options.data}
+    return {key: options.get(key, str, "") for key in TRANSLATABLE if key in options.data}
 
 
 def _css(options: Options, folder: Path, files: Files, theme: Theme) -> str:

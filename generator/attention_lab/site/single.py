@@ -10,10 +10,10 @@ from typing import Any
 
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs import Context, Lab
-from attention_lab.site.atomic import write_whole
-from attention_lab.site.document import MAX_PAGE_MB, bare_page
-from attention_lab.site.files import nfc
-from attention_lab.site.theme import Theme
+from attention_lab.site.output.atomic import write_whole
+from attention_lab.site.sources.files import nfc
+from attention_lab.site.theme.document import MAX_PAGE_MB, bare_page
+from attention_lab.site.theme.theme import Theme
 
 
 class Page:

@@ -1,7 +1,7 @@
 """The kinds of fenced block. Any other fence is code to highlight.
 
-To add a kind, write a module here and list it in `KINDS`. Its functions raise `Fault` with lines
-counted from the fence, and put the styles and scripts that they need in `lesson.needs`.
+To add a kind, write a module here and list it in `BLOCK_KINDS`. Its functions raise `Fault` with
+lines counted from the fence, and put the styles and scripts that they need in `lesson.needs`.
 """
 
 from collections.abc import Callable
@@ -9,13 +9,13 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from attention_lab.faults import Fault
-from attention_lab.labs import KINDS as LAB_KINDS
+from attention_lab.labs import KINDS
 from attention_lab.site.blocks import cards, code, excerpt, exercise, figure, lab
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.fences import Fence
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.sources.fences import Fence
 
 
-class Kind(NamedTuple):
+class BlockKind(NamedTuple):
     """`prepare` runs for all of a lesson's blocks before any `render`.
 
     It is the place to claim an id or to add a module, since other blocks may refer to those.
@@ -25,13 +25,13 @@ class Kind(NamedTuple):
     prepare: Callable[[Fence, Lesson], None] = lambda fence, lesson: None
 
 
-KINDS = {
-    "lab": Kind(lab.render, lab.prepare),
-    "figure": Kind(figure.render, figure.prepare),
-    "excerpt": Kind(excerpt.render),
-    "exercise": Kind(exercise.render),
-    "lessons": Kind(cards.render),
-    "math": Kind(lambda fence, lesson: lesson.formula(fence.body, display=True)),
+BLOCK_KINDS = {
+    "lab": BlockKind(lab.render, lab.prepare),
+    "figure": BlockKind(figure.render, figure.prepare),
+    "excerpt": BlockKind(excerpt.render),
+    "exercise": BlockKind(lambda fence, lesson: exercise.render(fence, lesson, render_blocks)),
+    "lessons": BlockKind(cards.render),
+    "math": BlockKind(lambda fence, lesson: lesson.formula(fence.body, display=True)),
 }
 
 
@@ -50,15 +50,15 @@ def render_blocks(fences: list[Fence], lesson: Lesson) -> list[str]:
     return blocks
 
 
-def _kind(fence: Fence) -> Kind:
-    if fence.kind in KINDS:
-        return KINDS[fence.kind]
+def _kind(fence: Fence) -> BlockKind:
+    if fence.kind in BLOCK_KINDS:
+        return BLOCK_KINDS[fence.kind]
     # A slip in one of our names would otherwise publish the block's source as code.
-    names = [*KINDS, *(f"lab {kind}" for kind in LAB_KINDS)]
+    names = [*BLOCK_KINDS, *(f"lab {kind}" for kind in KINDS)]
     if not code.lexer(fence.kind) and (
         near := get_close_matches(fence.kind.lower(), names, 1, 0.65)
     ):
         raise Fault(
             f'unknown block "{fence.kind}". Did you mean "{near[0]}"? For code, use "text".'
         )
-    return Kind(code.render)
+    return BlockKind(code.render)

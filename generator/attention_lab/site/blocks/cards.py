@@ -4,14 +4,14 @@ from markupsafe import Markup, escape
 
 from attention_lab.faults import Fault
 from attention_lab.labs import Table
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.fences import MARK, Fence
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.sources.fences import MARK, Fence
 
 # Cards tell the sizes of other pages, so they go in last, here.
 PLACE = f"{MARK}lessons{MARK}"
 
 WIDTH, HEIGHT = 320, 132
-WORDS = 7  # as many as fit down the picture
+BEAMS = 7  # as many as fit down the picture
 CELLS = 16
 
 
@@ -47,7 +47,7 @@ def _matrix(table: Table) -> str:
 def _beams(table: Table) -> str:
     query = len(table.queries) // 2 if table.query is None else table.query
     row = table.weights[query]
-    keys = sorted(table.top_keys(query, WORDS))
+    keys = sorted(table.top_keys(query, BEAMS))
     middle, top = HEIGHT / 2, float(row.max()) or 1.0
     parts = [f'<text class="query" x="184" y="{middle:g}">{_label(table.queries[query], 7)}</text>']
     for place, key in enumerate(keys):

@@ -19,11 +19,11 @@ from pygments.token import (
 )
 from pygments.util import ClassNotFound
 
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.fences import Fence
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.sources.fences import Fence
 
 # A few quiet classes, so that gold, cyan and magenta keep their meaning.
-CLASSES = {
+TOKEN_CLASSES = {
     Comment: "c",
     String.Doc: "c",
     String: "s",
@@ -54,7 +54,7 @@ def lexer(language: str) -> Lexer | None:
 
 @cache
 def _class(token: _TokenType) -> str:
-    return next((name for kind, name in CLASSES.items() if is_token_subtype(token, kind)), "")
+    return next((name for kind, name in TOKEN_CLASSES.items() if is_token_subtype(token, kind)), "")
 
 
 @lru_cache(maxsize=128)

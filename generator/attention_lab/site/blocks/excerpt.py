@@ -11,9 +11,9 @@ from attention_lab.faults import Fault, Faults, suggest
 from attention_lab.labs.options import Options
 from attention_lab.site.blocks.code import listing
 from attention_lab.site.blocks.definitions import definitions
-from attention_lab.site.bundle import module_sources
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.fences import Fence
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.sources.fences import Fence
+from attention_lab.site.theme.bundle import module_sources
 
 PACKAGE = Path(attention_lab.__file__).parent
 COLUMN = 79  # characters of code that fit the reading column

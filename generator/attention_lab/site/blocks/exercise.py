@@ -1,5 +1,6 @@
 """The `exercise` block: predict the word that a query attends to, then see the computed answer."""
 
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
@@ -7,19 +8,22 @@ from markupsafe import Markup
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs import Lab, Table
 from attention_lab.labs.options import Options
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.convert import convert
-from attention_lab.site.prose.fences import Fence, Scan
-from attention_lab.site.prose.quotes import lab_link
-from attention_lab.site.strings import percent
+from attention_lab.site.markdown.convert import convert
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.markdown.quotes import lab_link
+from attention_lab.site.sources.fences import Fence, Scan
+from attention_lab.site.theme.strings import percent
 
 OWN = ("lab", "question", "explanation", "choices")  # every other option is the lab's state
 BARS = 4
 
+RenderBlocks = Callable[[list[Fence], Lesson], list[str]]
 
-def render(fence: Fence, lesson: Lesson) -> str:
+
+def render(fence: Fence, lesson: Lesson, render_blocks: RenderBlocks) -> str:
     options = Options.parse(fence.body)
-    question, explanation = (_passage(key, options, fence, lesson) for key in OWN[1:3])
+    question = _passage("question", options, fence, lesson, render_blocks)
+    explanation = _passage("explanation", options, fence, lesson, render_blocks)
     lab = _lab(options, lesson)
     patch = _patch(options, lab)
     table = lab.table(patch)
@@ -54,10 +58,10 @@ def render(fence: Fence, lesson: Lesson) -> str:
     )
 
 
-def _passage(key: str, options: Options, fence: Fence, lesson: Lesson) -> Markup:
+def _passage(
+    key: str, options: Options, fence: Fence, lesson: Lesson, render_blocks: RenderBlocks
+) -> Markup:
     """An option whose text is Markdown."""
-    from attention_lab.site.blocks import render_blocks  # which lists this module
-
     text = options.get(key, str, "")
     if not text:
         return Markup()

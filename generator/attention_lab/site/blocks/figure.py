@@ -10,9 +10,9 @@ from attention_lab.faults import Fault, suggest
 from attention_lab.labs.options import Options, written
 from attention_lab.labs.state import State
 from attention_lab.maths import distance, scaling
-from attention_lab.site.document import LAB_STYLES
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.fences import Fence
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.sources.fences import Fence
+from attention_lab.site.theme.document import LAB_STYLES
 
 FARTHEST = 8  # the greatest distance between the two words of the positions figure
 PLACES = range(distance.POSITIONS - FARTHEST)
@@ -93,7 +93,7 @@ def render(fence: Fence, lesson: Lesson) -> str:
     payload = {"kind": kind, "choices": choices, "opening": opening, "columns": figure.columns}
     return lesson.project.theme.render(
         "figure.html",
-        strings=lesson.project.theme.strings(lesson.source.lang),
+        strings=lesson.project.theme.strings(lesson.route.lang),
         id=id,
         kind=kind,
         caption=caption,

@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs import KINDS, Context, Lab, make_lab
-from attention_lab.site.document import bare_page, lab_markup
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.fences import Fence
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.sources.fences import Fence
+from attention_lab.site.theme.document import bare_page, lab_markup
 
 ID = re.compile(r"""^\s*id\s*=\s*["'“‘]?([^"'”’\s]+)""", re.MULTILINE)
 SNIPPET = Markup(
@@ -26,14 +26,14 @@ def prepare(fence: Fence, lesson: Lesson) -> None:
         store=project.store,
         read_text=lesson.read_text,
         folder=lesson.folder,
-        encoder=project.options.encoder,
-        offline=project.options.offline,
+        encoder=project.flags.encoder,
+        offline=project.flags.offline,
         max_page_bytes=int(project.settings.max_page_mb * 1e6),
-        note=lambda line: project.note(f"{lesson.source.name}:{fence.line}: {line}"),
+        note=lambda line: project.note(f"{lesson.route.name}:{fence.line}: {line}"),
         batches=project.batches,
         # A preview answers for one saved lesson, and should not wait for others.
         later_labs=lambda: (
-            () if project.options.live else project.lookahead.labs(project.catalogue, lesson.source)
+            () if project.flags.live else project.lookahead.labs(project.catalogue, lesson.route)
         ),
     )
     try:
@@ -55,30 +55,30 @@ def prepare(fence: Fence, lesson: Lesson) -> None:
 
 def render(fence: Fence, lesson: Lesson) -> str:
     lab, project = lesson.labs[fence.line], lesson.project
-    html = str(lab_markup(project.theme, lab, lesson.source.lang))
+    html = str(lab_markup(project.theme, lab, lesson.route.lang))
     embed = project.settings.embed if lesson.front.embed is None else lesson.front.embed
     return html + _embed(lab, lesson) if embed else html
 
 
 def _embed(lab: Lab, lesson: Lesson) -> str:
     """Make the lab's bare page, and return the snippet that frames it."""
-    project, source = lesson.project, lesson.source
-    out = f"embed/{source.out.removesuffix('.html')}/{lab.id}.html"
+    project, route = lesson.project, lesson.route
+    out = f"embed/{route.out.removesuffix('.html')}/{lab.id}.html"
     if other := project.catalogue.at(out):
         raise Fault(f"this lab's bare page and {other.name} would both be {out}. Rename one.")
     title = lab.caption or lesson.strings["attention"]
     lesson.embeds[out] = bare_page(
         project.theme,
         lab,
-        lang=source.lang,
+        lang=route.lang,
         title=title,
-        live=project.options.live,
+        live=project.flags.live,
         own_css=project.settings.css,
         max_page_mb=project.settings.max_page_mb,
     )
     lesson.needs.styles.append("embed.css")
     lesson.needs.run.append("page/embed.js")
-    href = source.href(out)
+    href = route.href(out)
     url = project.settings.url and project.settings.url + quote(out)
     snippet = str(SNIPPET.format(url=url or href, title=title))
     return project.theme.render(

@@ -11,13 +11,13 @@ from markupsafe import Markup
 
 from attention_lab.faults import Fault, Faults, suggest
 from attention_lab.labs import Lab
-from attention_lab.site.catalogue import Source
-from attention_lab.site.document import Needs
-from attention_lab.site.front_matter import FrontMatter, Lines
+from attention_lab.site.markdown.formulas import Formulas
 from attention_lab.site.project import Project
-from attention_lab.site.prose.formulas import Formulas
-from attention_lab.site.prose.slips import CODE_SPAN
-from attention_lab.site.strings import Strings
+from attention_lab.site.sources.catalogue import Route
+from attention_lab.site.sources.front_matter import FrontMatter, Lines
+from attention_lab.site.sources.slips import CODE_SPAN
+from attention_lab.site.theme.document import Needs
+from attention_lab.site.theme.strings import Strings
 
 INLINE_SIGNS = 16  # a formula with more may be wider than a phone
 
@@ -42,7 +42,7 @@ class AnchorLink(NamedTuple):
 @dataclass
 class Lesson:
     project: Project
-    source: Source
+    route: Route
     cached: LabCache
     front: FrontMatter = field(default_factory=FrontMatter)
     faults: Faults = field(default_factory=Faults)
@@ -61,11 +61,11 @@ class Lesson:
 
     @property
     def folder(self) -> Path:
-        return self.source.path.parent if self.source.path else self.project.content
+        return self.route.path.parent if self.route.path else self.project.content
 
     @property
     def all_strings(self) -> Strings:
-        return self.project.theme.strings(self.source.lang)
+        return self.project.theme.strings(self.route.lang)
 
     @property
     def strings(self) -> dict[str, str]:
@@ -90,7 +90,7 @@ class Lesson:
 
     def at(self, line: int = 0) -> AbstractContextManager[None]:
         """Gather faults, whose own lines count on from `line`."""
-        return self.faults.at(self.source.name, line)
+        return self.faults.at(self.route.name, line)
 
     def lines_with(self, pattern: str) -> list[int]:
         """The lines of prose that match, outside `code`.

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from attention_lab.faults import Faults
-from attention_lab.site.front_matter import Lines
+from attention_lab.site.sources.front_matter import Lines
 
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)")
 TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")

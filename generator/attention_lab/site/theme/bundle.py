@@ -13,7 +13,7 @@ from attention_lab.faults import Fault
 # boot.js links the modules with the same two patterns.
 IMPORT = re.compile(r'^import \{[^}]*\} from "(\.\.?/[^"]+)";$', re.MULTILINE)
 EXPORT = re.compile(r"export (?:(?:async )?function\*? |class |const )(?:\[[^\]]*\]|[\w$]+)")
-COMMENT = re.compile(r"^\s*(?:/\*\*(?:(?!\*/).)*\*/|//[^\n]*)\n", re.MULTILINE | re.DOTALL)
+JS_COMMENT = re.compile(r"^\s*(?:/\*\*(?:(?!\*/).)*\*/|//[^\n]*)\n", re.MULTILINE | re.DOTALL)
 
 
 def module_sources(read: Callable[[str], str], names: Iterable[str]) -> dict[str, str]:
@@ -66,6 +66,6 @@ def bundle(
     sources = module_sources(read, [*carry, *run])
     packed = _packed(tuple(sources.items()), run, tuple(strings.items()))
     data = '<script type="application/octet-stream" id="{}">{}</script>'.format
-    boot = re.sub(r"(?m)^ +", "", COMMENT.sub("", read("js/boot.js")))
+    boot = re.sub(r"(?m)^ +", "", JS_COMMENT.sub("", read("js/boot.js")))
     scripts = [data("data.modules", packed), f"<script>{boot}</script>"]
     return "\n".join(scripts + [data(name, blob) for name, blob in blobs.items()])

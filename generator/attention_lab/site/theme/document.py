@@ -10,8 +10,8 @@ from markupsafe import Markup
 from attention_lab.faults import Fault
 from attention_lab.labs import Lab
 from attention_lab.labs.context import MAX_PAGE_BYTES
-from attention_lab.site.bundle import bundle
-from attention_lab.site.theme import Theme
+from attention_lab.site.theme.bundle import bundle
+from attention_lab.site.theme.theme import Theme
 
 MAX_PAGE_MB = MAX_PAGE_BYTES / 1e6
 # Scripts may be many megabytes, which Jinja would copy several times. This holds their place.

@@ -11,11 +11,11 @@ from threading import Condition, Thread
 from urllib.parse import unquote
 
 from attention_lab.faults import Fault, Problem
-from attention_lab.site.document import Needs, document
-from attention_lab.site.files import nfc
-from attention_lab.site.preview import Preview
-from attention_lab.site.project import Options, site_files
-from attention_lab.site.theme import Theme
+from attention_lab.site.preview.preview import Preview
+from attention_lab.site.project import Flags, site_files
+from attention_lab.site.sources.files import nfc
+from attention_lab.site.theme.document import Needs, document
+from attention_lab.site.theme.theme import Theme
 
 POLL_SECONDS = 0.03
 LOOPBACK = ("127.0.0.1", "localhost")
@@ -114,7 +114,7 @@ class Handler(BaseHTTPRequestHandler):
 
 def serve(site: Path, port: int, *, encoder: str | None = None, offline: bool = False) -> None:
     """Serve until interrupted. Nothing is written but new entries in content/.baked/."""
-    preview = Preview(site_files(site).root, Options(encoder, offline, live=True))
+    preview = Preview(site_files(site).root, Flags(encoder, offline, live=True))
     try:
         server = Server(preview, port)
     except OSError as error:

@@ -9,11 +9,11 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateSyntaxError
 
 from attention_lab.faults import Fault, Faults
-from attention_lab.site.assets import data_url, inline_css
-from attention_lab.site.files import Files
-from attention_lab.site.strings import Strings, merge
+from attention_lab.site.sources.files import Files
+from attention_lab.site.theme.assets import data_url, inline_css
+from attention_lab.site.theme.strings import Strings, merge
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+_PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries the templates inside the package; a checkout keeps them at its top.
 OURS = next(
     folder

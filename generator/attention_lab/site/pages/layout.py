@@ -6,10 +6,10 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from attention_lab.site.blocks.cards import PLACE
-from attention_lab.site.document import document
-from attention_lab.site.draft import Draft, Entry
-from attention_lab.site.outline import Outline
-from attention_lab.site.strings import Strings, number
+from attention_lab.site.pages.draft import Draft, Summary
+from attention_lab.site.pages.outline import Outline
+from attention_lab.site.theme.document import document
+from attention_lab.site.theme.strings import Strings, number
 
 MAX_PICTURES = 100  # on one page, so that a large site's front page stays light
 
@@ -21,22 +21,24 @@ class Card(NamedTuple):
     size: int
 
 
-def finish(outline: Outline, entry: Entry, draft: Draft, card: Callable[[Entry], Card]) -> bytes:
-    project, source, front = outline.project, entry.source, entry.front
-    site = project.settings.words(source.lang) | {"title": outline.site_title(source.lang)}
+def finish(
+    outline: Outline, summary: Summary, draft: Draft, card: Callable[[Summary], Card]
+) -> bytes:
+    project, route, front = outline.project, summary.route, summary.front
+    site = project.settings.words(route.lang) | {"title": outline.site_title(route.lang)}
     body = draft.body
-    if entry.lists_lessons:
-        body = body.replace(PLACE, _cards(outline, entry, card))
-    home = source.key == "index"
+    if summary.lists_lessons:
+        body = body.replace(PLACE, _cards(outline, summary, card))
+    home = route.key == "index"
     sections = [heading for heading in draft.headings if heading.level == 2]
     return document(
         project.theme,
         "page.html",
         draft.needs,
-        lang=source.lang,
+        lang=route.lang,
         styles=["page.css", "masthead.css", "prose.css", "code.css"],
         own_css=project.settings.css,
-        live=project.options.live,
+        live=project.flags.live,
         max_page_mb=project.settings.max_page_mb,
         site=site,
         page=front,
@@ -45,22 +47,22 @@ def finish(outline: Outline, entry: Entry, draft: Draft, card: Callable[[Entry],
         heading=Markup(draft.heading),
         has_heading=any(heading.level == 1 for heading in draft.headings),
         toc=sections if front.toc and len(sections) > 1 and not home else [],
-        nav=outline.navigation(source),
+        nav=outline.navigation(route),
         body=Markup(body),
     )
 
 
-def _cards(outline: Outline, page: Entry, card: Callable[[Entry], Card]) -> str:
+def _cards(outline: Outline, page: Summary, card: Callable[[Summary], Card]) -> str:
     theme = outline.project.theme
-    strings = theme.strings(page.source.lang)
+    strings = theme.strings(page.route.lang)
     cards: list[dict[str, object]] = []
-    for entry in outline.listed_on(page.source):
-        picture, size = card(entry)
+    for summary in outline.listed_on(page.route):
+        picture, size = card(summary)
         cards.append(
             {
-                "page": entry.front,
-                "href": page.source.href(entry.source.out),
-                "number": outline.numbers[entry.source.out],
+                "page": summary.front,
+                "href": page.route.href(summary.route.out),
+                "number": outline.numbers[summary.route.out],
                 "picture": Markup(picture if len(cards) < MAX_PICTURES else ""),
                 "size": _size(size, strings),
             }

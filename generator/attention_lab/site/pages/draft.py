@@ -5,23 +5,27 @@ from dataclasses import dataclass
 
 from attention_lab.faults import Problem
 from attention_lab.site.blocks import cards, render_blocks
-from attention_lab.site.catalogue import Source
-from attention_lab.site.document import Needs
-from attention_lab.site.files import MAX_LESSON_BYTES
-from attention_lab.site.front_matter import FrontMatter, read_front_matter, split_front_matter
-from attention_lab.site.lesson import AnchorLink, Heading, LabCache, Lesson
+from attention_lab.site.markdown.convert import convert
+from attention_lab.site.markdown.lesson import AnchorLink, Heading, LabCache, Lesson
 from attention_lab.site.project import Project
-from attention_lab.site.prose.convert import convert
-from attention_lab.site.prose.fences import Scan
+from attention_lab.site.sources.catalogue import Route
+from attention_lab.site.sources.fences import Scan
+from attention_lab.site.sources.files import MAX_LESSON_BYTES
+from attention_lab.site.sources.front_matter import (
+    FrontMatter,
+    read_front_matter,
+    split_front_matter,
+)
+from attention_lab.site.theme.document import Needs
 
 HTML = r"<(a|b|center|details|div|em|i|iframe|img|script|span|strong|style|table|video)[ >]"
 
 
 @dataclass(slots=True)
-class Entry:
+class Summary:
     """The little that other pages need to know of this one."""
 
-    source: Source
+    route: Route
     front: FrontMatter
     anchors: tuple[str, ...]
     links: list[AnchorLink]
@@ -42,29 +46,29 @@ class Draft:
 
 
 def draft(
-    project: Project, source: Source, cached: LabCache = lambda key, make: make()
-) -> tuple[Entry, Draft]:
-    """Render a lesson. Its faults are in the entry, so that a run can go on to list the rest."""
-    lesson, body, picture = Lesson(project, source, cached), "", ""
+    project: Project, route: Route, cached: LabCache = lambda key, make: make()
+) -> tuple[Summary, Draft]:
+    """Render a lesson. Its faults are in the summary, so that a run can go on to list the rest."""
+    lesson, body, picture = Lesson(project, route, cached), "", ""
     with lesson.at():
         body = _body(lesson)
         if lesson.labs:
             picture = cards.picture(next(iter(lesson.labs.values())).table())
     front = lesson.front
     front.title = front.title or next((heading.text for heading in lesson.headings), "")
-    if source.key != "index":
-        name = posixpath.basename(source.folder if source.is_index else source.key)
+    if route.key != "index":
+        name = posixpath.basename(route.folder if route.is_index else route.key)
         front.title = front.title or name
-    front.card = front.card and not (source.key == "index" or lesson.lists_lessons)
+    front.card = front.card and not (route.key == "index" or lesson.lists_lessons)
     problems = lesson.faults.problems
     return (
-        Entry(source, front, tuple(lesson.ids), lesson.links, lesson.lists_lessons, problems),
+        Summary(route, front, tuple(lesson.ids), lesson.links, lesson.lists_lessons, problems),
         Draft(body, lesson.heading, lesson.headings, lesson.needs, picture, lesson.embeds),
     )
 
 
 def _body(lesson: Lesson) -> str:
-    path = lesson.source.path
+    path = lesson.route.path
     text = lesson.project.files.text(path, MAX_LESSON_BYTES) if path else "```lessons\n```"
     front, lines = split_front_matter(text)
     with lesson.at():
@@ -75,5 +79,5 @@ def _body(lesson: Lesson) -> str:
     lesson.prose += scan.prose
     for line in lesson.lines_with(HTML)[:1]:
         note = "note: HTML in a lesson is shown as text. Use Markdown, or a template of your own."
-        lesson.project.note(f"{lesson.source.name}:{line}: {note}")
+        lesson.project.note(f"{lesson.route.name}:{line}: {note}")
     return convert(scan.text, lesson, render_blocks(scan.fences, lesson))

@@ -8,14 +8,14 @@ from pathlib import Path
 from urllib.parse import quote
 
 from attention_lab.faults import Faults
-from attention_lab.site.files import Files
-from attention_lab.site.languages import split_language
+from attention_lab.site.sources.files import Files
+from attention_lab.site.sources.languages import split_language
 
 SUFFIXES = (".md", ".markdown")
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Route:
     """One page. `content/unit/x.es.md` has the key `unit/x` and becomes `es/unit/x.html`."""
 
     path: Path | None  # None for an index that the author did not write
@@ -42,17 +42,15 @@ class Catalogue:
         self, files: Files, language: str, declared: Container[str], faults: Faults
     ) -> None:
         self.language, self.declared = language, declared
-        self.sources: dict[tuple[str, str], Source] = {}
-        self._taken: dict[str, Source] = {}
+        self.routes: dict[tuple[str, str], Route] = {}
+        self._taken: dict[str, Route] = {}
         for path in _markdown_files(files.root / "content", files, faults):
             name = files.name(path)
             key, lang = self.split(name.removeprefix("content/"))
             self._add(path, name, key, lang or language, faults)
-        self.languages = sorted(
-            {lang for _, lang in self.sources}, key=lambda x: (x != language, x)
-        )
+        self.languages = sorted({lang for _, lang in self.routes}, key=lambda x: (x != language, x))
         for lang in dict.fromkeys([language, *self.languages]):
-            if ("index", lang) not in self.sources:
+            if ("index", lang) not in self.routes:
                 self._add(None, "content", "index", lang, faults)
 
     def split(self, name: str) -> tuple[str, str | None]:
@@ -63,22 +61,22 @@ class Catalogue:
 
     def _add(self, path: Path | None, name: str, key: str, lang: str, faults: Faults) -> None:
         out = f"{key}.html" if lang == self.language else f"{lang}/{key}.html"
-        source = Source(path, name, key, lang, out)
+        route = Route(path, name, key, lang, out)
         # Names that differ only in case are one file on macOS and Windows.
-        other = self._taken.setdefault(out.casefold(), source)
-        if other is source:
-            self.sources[key, lang] = source
+        other = self._taken.setdefault(out.casefold(), route)
+        if other is route:
+            self.routes[key, lang] = route
         else:
             faults.add(f"this and {other.name} would both become {out}. Rename one.", name)
 
-    def find(self, key: str, lang: str) -> Source | None:
+    def find(self, key: str, lang: str) -> Route | None:
         """A page in `lang` if it has been translated, or else in another language."""
-        choices = (self.sources.get((key, one)) for one in (lang, self.language, *self.languages))
+        choices = (self.routes.get((key, one)) for one in (lang, self.language, *self.languages))
         return next(filter(None, choices), None)
 
-    def at(self, out: str) -> Source | None:
-        source = self._taken.get(out.casefold())
-        return source if source and source.out == out else None
+    def at(self, out: str) -> Route | None:
+        route = self._taken.get(out.casefold())
+        return route if route and route.out == out else None
 
 
 def _markdown_files(folder: Path, files: Files, faults: Faults) -> Iterator[Path]:

@@ -9,12 +9,12 @@ from xml.etree.ElementTree import Element
 from markdown import Markdown
 
 from attention_lab.faults import Fault, suggest
-from attention_lab.site.assets import REMOTE, inline
-from attention_lab.site.catalogue import SUFFIXES, Source
-from attention_lab.site.files import nfc
-from attention_lab.site.lesson import AnchorLink, Lesson
-from attention_lab.site.prose import quotes
-from attention_lab.site.prose.headings import plain_text, unstash
+from attention_lab.site.markdown import quotes
+from attention_lab.site.markdown.headings import plain_text, unstash
+from attention_lab.site.markdown.lesson import AnchorLink, Lesson
+from attention_lab.site.sources.catalogue import SUFFIXES, Route
+from attention_lab.site.sources.files import nfc
+from attention_lab.site.theme.assets import REMOTE, inline
 
 OUTWARD = ("https", "http", "mailto", "tel")
 
@@ -74,7 +74,7 @@ def _local(link: Element, url: str, pattern: str, lesson: Lesson) -> None:
         raise Fault("this link leads nowhere. Put a page, #anchor or address in its brackets.")
     if path.startswith("www."):
         raise Fault(f'start a web address with https://, as in "https://{url}".')
-    target = _page(path, lesson) if path else lesson.source
+    target = _page(path, lesson) if path else lesson.route
     if target is None:
         link.set("href", inline(url.partition("#")[0], lesson.folder, lesson.project.files))
         link.set("download", posixpath.basename(path))
@@ -84,25 +84,25 @@ def _local(link: Element, url: str, pattern: str, lesson: Lesson) -> None:
         raise Fault("an anchor takes no options. Set a lab of this lesson with lab:id?key=value.")
     if anchor:
         lesson.links.append(AnchorLink(target.out, anchor, lesson.lines_with(pattern)))
-    page = lesson.source.href(target.out) if path else ""
+    page = lesson.route.href(target.out) if path else ""
     link.set("href", page + (f"#{quote(anchor, safe=':')}" if anchor else ""))
 
 
-def _page(path: str, lesson: Lesson) -> Source | None:
+def _page(path: str, lesson: Lesson) -> Route | None:
     """The page that a path names, in the reader's language if it can be; None for other files."""
-    catalogue, here = lesson.project.catalogue, lesson.source
+    catalogue, here = lesson.project.catalogue, lesson.route
     if path.endswith("/") or posixpath.basename(path) in (".", ".."):
         path = posixpath.join(path, "index.md")
     suffix = posixpath.splitext(path)[1].lower()
     if suffix and suffix not in (*SUFFIXES, ".html"):
         return None
     key, lang = catalogue.split(_join(here.folder, path))
-    target = catalogue.sources.get((key, lang)) if lang else catalogue.find(key, here.lang)
+    target = catalogue.routes.get((key, lang)) if lang else catalogue.find(key, here.lang)
     if not target and suffix == ".html":
         target = catalogue.at(_join(posixpath.dirname(here.out), path))
     if target or (not suffix and (lesson.folder / path).is_file()):
         return target
-    names = (s.name.removeprefix("content/") for s in catalogue.sources.values() if s.path)
+    names = (s.name.removeprefix("content/") for s in catalogue.routes.values() if s.path)
     choices = suggest(path, (posixpath.relpath(f"/{name}", f"/{here.folder}") for name in names))
     raise Fault(f'there is no page "{path}". {choices}')
 

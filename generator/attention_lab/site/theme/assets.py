@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from attention_lab.faults import Fault, Faults
-from attention_lab.site.files import Files, nfc
+from attention_lab.site.sources.files import Files, nfc
 
 # Our own list, since `mimetypes` differs between machines and builds must not.
 IMAGES = {

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from attention_lab.faults import Faults
 from attention_lab.labs import Lab
-from attention_lab.site.catalogue import Source
-from attention_lab.site.draft import Draft, Entry, draft
-from attention_lab.site.files import Stamp, changed, stamp
-from attention_lab.site.layout import Card, finish
-from attention_lab.site.outline import Outline
-from attention_lab.site.project import Options, Project
+from attention_lab.site.pages.draft import Draft, Summary, draft
+from attention_lab.site.pages.layout import Card, finish
+from attention_lab.site.pages.outline import Outline
+from attention_lab.site.project import Flags, Project
+from attention_lab.site.sources.catalogue import Route
+from attention_lab.site.sources.files import Stamp, changed, stamp
 
 Seen = dict[Path, Stamp]
 
@@ -21,7 +21,7 @@ Seen = dict[Path, Stamp]
 class Kept:
     """A rendered lesson, and the files that it and each of its labs read."""
 
-    entry: Entry
+    summary: Summary
     draft: Draft
     seen: Seen
     labs: dict[tuple[str, ...], tuple[Lab, Seen]]
@@ -29,8 +29,8 @@ class Kept:
 
 
 class Preview:
-    def __init__(self, root: Path, options: Options) -> None:
-        self.root, self.options = root, options
+    def __init__(self, root: Path, flags: Flags) -> None:
+        self.root, self.flags = root, flags
         self.project: Project | None = None
         self.outline: Outline | None = None
         self.kept: dict[str, Kept] = {}
@@ -46,44 +46,44 @@ class Preview:
         """Catch up with the files. Raises a Fault that lists all the site's problems."""
         content, faults = self.root / "content", Faults()
         self._folders = {path: stamp(path) for path in _walk(content) if not path.is_file()}
-        before = self.project.catalogue.sources if self.project else {}
+        before = self.project.catalogue.routes if self.project else {}
         if self.project is None or changed(self._look):
             self.project, before = None, {}
             paths = [content / "site.toml", *_walk(self.root / "site_templates")]
             self._look, self._settings_faults = {path: stamp(path) for path in paths}, Faults()
             kept, self.kept = self.kept, {}
-            self.project = Project(self.root, self.options, self._settings_faults)
+            self.project = Project(self.root, self.flags, self._settings_faults)
             self._look |= self.project.files.seen
             self.kept = kept
         project = self.project
         faults.problems += self._settings_faults.problems
         project.catalogue = project.list_pages(faults)
-        same_pages = project.catalogue.sources == before  # else any link may have broken or healed
+        same_pages = project.catalogue.routes == before  # else any link may have broken or healed
         old, self.kept = self.kept, {}
-        for source in project.catalogue.sources.values():
-            was = old.get(source.out)
+        for route in project.catalogue.routes.values():
+            was = old.get(route.out)
             current = was if was and same_pages and not changed(was.seen) else None
-            self.kept[source.out] = current or _render(project, source, was)
-        self.outline = Outline(project, (kept.entry for kept in self.kept.values()))
+            self.kept[route.out] = current or _render(project, route, was)
+        self.outline = Outline(project, (kept.summary for kept in self.kept.values()))
         self.outline.check(faults)
         faults.raise_any()
 
     def page(self, out: str) -> bytes | None:
         """The HTML at a path of the built site."""
         if self.outline and (kept := self.kept.get(out)):
-            return finish(self.outline, kept.entry, kept.draft, self._card)
+            return finish(self.outline, kept.summary, kept.draft, self._card)
         return next(
             (k.draft.embeds[out] for k in self.kept.values() if out in k.draft.embeds), None
         )
 
-    def _card(self, entry: Entry) -> Card:
-        kept = self.kept[entry.source.out]
+    def _card(self, summary: Summary) -> Card:
+        kept = self.kept[summary.route.out]
         if kept.card is None:
-            kept.card = Card(kept.draft.picture, len(self.page(entry.source.out) or b""))
+            kept.card = Card(kept.draft.picture, len(self.page(summary.route.out) or b""))
         return kept.card
 
 
-def _render(project: Project, source: Source, was: Kept | None) -> Kept:
+def _render(project: Project, route: Route, was: Kept | None) -> Kept:
     labs = {}
 
     def cached(key: tuple[str, ...], make: Callable[[], Lab]) -> Lab:
@@ -96,8 +96,8 @@ def _render(project: Project, source: Source, was: Kept | None) -> Kept:
         return known[0]
 
     with project.files.watching() as seen:
-        entry, bulk = draft(project, source, cached)
-    return Kept(entry, bulk, seen, labs)
+        summary, bulk = draft(project, route, cached)
+    return Kept(summary, bulk, seen, labs)
 
 
 def _walk(top: Path) -> list[Path]:

@@ -10,13 +10,13 @@ from markdown.extensions.sane_lists import SaneListExtension
 from markdown.extensions.tables import TableExtension
 from markdown.treeprocessors import Treeprocessor
 
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.fences import MARK
-from attention_lab.site.prose.headings import name_headings
-from attention_lab.site.prose.inline import add_inline_rules
-from attention_lab.site.prose.links import resolve_links
+from attention_lab.site.markdown.headings import name_headings
+from attention_lab.site.markdown.inline import add_inline_rules
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.markdown.links import resolve_links
+from attention_lab.site.sources.fences import MARK
 
-BLOCK = re.compile(rf"(<p>)?{MARK}(\d+){MARK}(\s*</p>)?")
+BLOCK_MARK = re.compile(rf"(<p>)?{MARK}(\d+){MARK}(\s*</p>)?")
 
 
 class Finish(Treeprocessor):
@@ -61,4 +61,4 @@ def convert(text: str, lesson: Lesson, blocks: list[str], *, whole: bool = True)
         # A block is no part of a paragraph, though a footnote's link back may follow it in one.
         return blocks[int(mark[2])] + ("<p>" if mark[1] and not mark[3] else "")
 
-    return BLOCK.sub(block, md.convert(text))
+    return BLOCK_MARK.sub(block, md.convert(text))

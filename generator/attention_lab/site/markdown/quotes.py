@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl, unquote
 
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs import Lab, Table
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.strings import number, percent
+from attention_lab.site.markdown.lesson import Lesson
+from attention_lab.site.theme.strings import number, percent
 
 SCHEMES = ("lab", "weight", "strongest")
 

@@ -16,7 +16,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from filelock import FileLock
 
 from attention_lab.faults import Fault, Faults
-from attention_lab.site.spool import Spool
+from attention_lab.site.output.spool import Spool
 
 MANIFEST = ".attention-lab.json"
 LOCK = ".attention-lab.lock"

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from markdown import Markdown
 
-from attention_lab.site.lesson import Heading, Lesson
+from attention_lab.site.markdown.lesson import Heading, Lesson
 
 OWN_ID = re.compile(r"\s*\{#([\w-]+)\}$")
 TAGS = {"h1", "h2", "h3", "h4", "h5", "h6", "dt"}

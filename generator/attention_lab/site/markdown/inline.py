@@ -8,8 +8,8 @@ from markdown import Markdown
 from markdown.inlinepatterns import InlineProcessor
 
 from attention_lab.faults import Fault, suggest
-from attention_lab.site.lesson import Lesson
-from attention_lab.site.prose.formulas import ROLES
+from attention_lab.site.markdown.formulas import ROLES
+from attention_lab.site.markdown.lesson import Lesson
 
 # As in Pandoc, maths hugs its dollars and no digit follows, which leaves "$5 and $10" alone.
 # \x02 starts Python-Markdown's stand-in for a code span, which a formula never holds.
@@ -20,7 +20,7 @@ INLINE_MATHS = rf"(?<![\\$0-9])\$(?!\s|{_MONEY})({_LATEX})(?<!\s)\$(?![0-9])"
 TERM = r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\{\.(\w+)\}"
 
 
-class Rule(InlineProcessor):
+class Replacement(InlineProcessor):
     """Replaces each match of a pattern with what a function makes of it."""
 
     def __init__(self, pattern: str, make: Callable[[re.Match[str]], Element | str]) -> None:
@@ -58,14 +58,17 @@ def add_inline_rules(md: Markdown, lesson: Lesson) -> None:
     md.ESCAPED_CHARS.append("$")
     # Code spans have priority 190, backslash escapes 180 and links 170.
     rules = {
-        "comment": (Rule(r"(?<!\\)<!--.*?-->", lambda _: ""), 187),
-        "display-maths": (Rule(DISPLAY_MATHS, maths), 186),
-        "inline-maths": (Rule(INLINE_MATHS, maths), 185),
-        "less-than": (Rule(r"\\<", lambda _: md.htmlStash.store("&lt;")), 181),
-        "term": (Rule(TERM, term), 172),
-        "lost-footnote": (Rule(r"\[\^[\w-]+\]", lost_footnote), 174),  # those found go at 175
-        "tag": (Rule(r"<(sub|sup|kbd)>(.+?)</\1>", lambda m: _element(m[1], m[2], {})), 91),
-        "break": (Rule(r"<br ?/?>|\\\n", lambda _: Element("br")), 90),
+        "comment": (Replacement(r"(?<!\\)<!--.*?-->", lambda _: ""), 187),
+        "display-maths": (Replacement(DISPLAY_MATHS, maths), 186),
+        "inline-maths": (Replacement(INLINE_MATHS, maths), 185),
+        "less-than": (Replacement(r"\\<", lambda _: md.htmlStash.store("&lt;")), 181),
+        "term": (Replacement(TERM, term), 172),
+        "lost-footnote": (
+            Replacement(r"\[\^[\w-]+\]", lost_footnote),
+            174,
+        ),  # those found go at 175
+        "tag": (Replacement(r"<(sub|sup|kbd)>(.+?)</\1>", lambda m: _element(m[1], m[2], {})), 91),
+        "break": (Replacement(r"<br ?/?>|\\\n", lambda _: Element("br")), 90),
     }
     for name, (rule, priority) in rules.items():
         md.inlinePatterns.register(rule, name, priority)

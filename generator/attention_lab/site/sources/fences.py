@@ -8,8 +8,8 @@ import re
 from typing import NamedTuple
 
 from attention_lab.faults import Faults
-from attention_lab.site.front_matter import Lines
-from attention_lab.site.prose.slips import TABLE_RULE, find_slips
+from attention_lab.site.sources.front_matter import Lines
+from attention_lab.site.sources.slips import TABLE_RULE, find_slips
 
 FENCE = re.compile(r"( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
 MATHS = re.compile(r" {0,3}\$\$((?:(?!\$\$).)*)(\$\$)?")

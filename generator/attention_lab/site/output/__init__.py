@@ -1,0 +1,1 @@
+"""Setting bytes aside, and writing them so that nothing is lost."""

@@ -1,0 +1,1 @@
+"""From lessons to finished pages: drafts first, then what depends on the other pages."""

@@ -1,0 +1,1 @@
+"""`serve`: a site held in memory, and the server that shows it."""

@@ -1,0 +1,1 @@
+"""Templates, styles, scripts and strings, and the document that they make."""
