@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from attention_lab.models.folders import our_cache
+from attention_lab.models.hub.folders import our_cache
 
 from harness.bench import COMMAND, Bench
 from harness.browser import LABS, PROSE, Picture, blank_page, chromium, first_drawn

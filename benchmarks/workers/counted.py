@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from attention_lab.cli import main
-from attention_lab.models.transformer import Transformer
+from attention_lab.models.network.transformer import Transformer
 
 counts = {"loads": 0, "passes": 0}
 

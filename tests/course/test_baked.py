@@ -9,7 +9,7 @@ import pytest
 import attention_lab
 from attention_lab.labs.packing import unpack_scores
 from attention_lab.maths.attention import softmax
-from attention_lab.models.encoders import Encoder
+from attention_lab.models.encoders.encoder import Encoder
 from course.lessons import CONTENT, copy_course, labs
 
 

@@ -11,8 +11,8 @@ from usem3 import USE as MultilingualUse
 
 import attention_lab
 from attention_lab.labs.units import fold
-from attention_lab.models.encoders import USE
-from attention_lab.models.tfhub_cache import cache_entry
+from attention_lab.models.encoders.encoder import USE
+from attention_lab.models.encoders.tfhub_cache import cache_entry
 from course.lessons import copy_course, labs
 
 LESSONS = ["3-embeddings", "4-order", "5-many-heads"]

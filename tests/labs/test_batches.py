@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import attention_lab
-from attention_lab.models.transformer import Transformer
+from attention_lab.models.network.transformer import Transformer
 
 WORDS = ["the", "cat", "sat", "on", "mat", "cats"]
 
@@ -17,9 +17,9 @@ WORDS = ["the", "cat", "sat", "on", "mat", "cats"]
 def passes(monkeypatch):
     sizes, trace = [], Transformer.trace
 
-    def counted(self, batch, layers):
+    def counted(self, batch, *rest):
         sizes.append(len(batch))
-        return trace(self, batch, layers)
+        return trace(self, batch, *rest)
 
     monkeypatch.setattr(Transformer, "trace", counted)
     return sizes

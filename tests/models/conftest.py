@@ -1,11 +1,9 @@
-import json
-import shutil
-
 import pytest
 
 from attention_lab.models import load_model
-from attention_lab.models.quantised import pack_model
-from models.references import MINILM, REFERENCE, write_tokenizer
+from attention_lab.models.packing.quantised import pack_model
+from models.references import MINILM, write_tokenizer
+from models.variants import copy_tiny
 
 
 @pytest.fixture(autouse=True)
@@ -19,9 +17,7 @@ def tiny(tmp_path):
     """Copy a tiny checkpoint, with a tokenizer and any changes to its config. Gives its path."""
 
     def copy(name="bert", **changes):
-        folder = shutil.copytree(REFERENCE / name, tmp_path / name, dirs_exist_ok=True)
-        config = json.loads((folder / "config.json").read_text())
-        (folder / "config.json").write_text(json.dumps(config | changes))
+        folder = copy_tiny(name, tmp_path / name, changes)
         write_tokenizer(folder)
         return folder
 

@@ -1,13 +1,13 @@
 """What make_reference.py recorded from transformers, and how to compare with it."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 from scipy.special import softmax
 from tokenizers import BertWordPieceTokenizer
 
-REFERENCE = Path(__file__).parent / "reference"
+from models.variants import REFERENCE
+
 INPUTS = json.loads((REFERENCE / "inputs.json").read_text())
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "cat", "sat", "on", "mat", "##s"]
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -29,6 +29,6 @@ def weights(scores, causal=False):
     return softmax(np.where(hidden, -np.inf, scores), axis=-1)
 
 
-def all_weights(model, ids):
+def all_weights(model, ids, segments=()):
     """[layers, heads, n, n]"""
-    return weights(np.stack([layer[0].scores for layer in model.trace([ids])]), model.causal)
+    return np.stack([trace.weights for (trace,) in model.trace([ids], segments=[segments])])

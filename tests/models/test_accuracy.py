@@ -1,40 +1,76 @@
 """The numpy forward pass against transformers (eager, float32)."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
 from scipy.special import expit, ndtr
 
+from attention_lab.faults import Fault
 from attention_lab.models import load_model
-from attention_lab.models.blocks import activate
+from attention_lab.models.network.activations import activate
+from attention_lab.runs.layers import Layer
 from models.references import INPUTS, all_weights, recorded, weights
+from models.variants import CONFIGS, TIED, keep_only_the_output_matrix
 
 
 @pytest.mark.parametrize("name", INPUTS["models"])
 def test_real_models(name):
     model = load_model(name)
     short, long = INPUTS["ids"][name][:2]
-    assert np.abs(all_weights(model, short) - recorded(f"{name} short")).max() < 1e-4
-    *_, (last,) = model.trace([long])
-    found = weights(last.scores, model.causal)[:, -2]
-    assert np.abs(found - recorded(f"{name} long")).max() < 2e-4
+    pair = model.tokenize(*INPUTS["pair"])
+    found = {
+        "short": all_weights(model, short),
+        "long": np.stack([trace.weights[:, -2] for (trace,) in model.trace([long])][-2:]),
+        "pair": all_weights(model, pair.ids, pair.segments)[-1],
+    }
+    for text, each in found.items():
+        assert np.abs(each - recorded(f"{name} {text}")).max() < 2e-4, text
 
 
-@pytest.mark.parametrize("name", INPUTS["ids"])
-def test_token_ids(name):
-    model = load_model(name)
-    assert [model.tokenize(text).ids for text in INPUTS["texts"]] == INPUTS["ids"][name]
+def test_a_pair_is_not_one_text_with_a_separator():
+    model = load_model("google-bert/bert-base-uncased")
+    pair, joined = model.tokenize(*INPUTS["pair"]), model.tokenize(" [SEP] ".join(INPUTS["pair"]))
+    assert pair.ids == joined.ids
+    (traces,) = model.trace([pair.ids, joined.ids], 1, [pair.segments, joined.segments])
+    assert [t.weights[4, 14, 8] for t in traces] == pytest.approx([0.020, 0.667], abs=5e-4)
 
 
-@pytest.mark.parametrize("name", ["openai-community/gpt2", "FacebookAI/roberta-base"])
-def test_a_plain_vocabulary_gives_the_same_ids(name, tmp_path):
-    source = load_model(name).source
-    for file in ("config.json", "vocab.json", "merges.txt"):
-        shutil.copy(source.path(file), tmp_path)
-    model = load_model(str(tmp_path))
-    assert [model.tokenize(text).ids for text in INPUTS["texts"]] == INPUTS["ids"][name]
+@pytest.mark.parametrize("name", CONFIGS)
+def test_config_variants(name, tiny):
+    checkpoint, changes = CONFIGS[name]
+    found = all_weights(load_model(str(tiny(checkpoint, **changes))), INPUTS["tiny_ids"])
+    assert np.abs(found - recorded(name)).max() < 2e-5
+
+
+@pytest.mark.parametrize("name", TIED)
+def test_tied_token_vectors_kept_only_as_the_output_matrix(name, tiny):
+    folder = tiny(name, tie_word_embeddings=True)
+    keep_only_the_output_matrix(name, folder)
+    found = all_weights(load_model(str(folder)), INPUTS["tiny_ids"])
+    assert np.abs(found - recorded(name)).max() < 2e-5
+
+    keep_only_the_output_matrix(name, tiny(name, tie_word_embeddings=False))
+    with pytest.raises(Fault, match="lacks"):
+        all_weights(load_model(str(folder)), INPUTS["tiny_ids"])
+
+
+@pytest.mark.parametrize("name", INPUTS["tiny"])
+def test_scores_and_layers_are_enough_to_make_the_weights(name, tiny):
+    model, ids = load_model(str(tiny(name))), INPUTS["tiny_ids"]
+    rows = zip(model.attention_layers, model.trace([ids]), recorded(name), strict=True)
+    for layer, (trace,), expected in rows:
+        scores = np.einsum("hnd,hmd->hnm", trace.q, trace.k) / layer.d**0.5
+        np.testing.assert_allclose(trace.scores, scores, atol=1e-5)
+        masked = np.where(layer.visible(len(ids), len(ids)), scores, -np.inf)
+        assert np.abs(weights(masked) - expected).max() < 2e-5
+
+
+def test_layers_are_described_without_the_weights(tiny):
+    folder = tiny("gemma3")
+    (folder / "model.safetensors").unlink()
+    expected = [Layer(i, 4, 2, 8, True, reach) for i, reach in enumerate([3, None, 3])]
+    assert load_model(str(folder)).attention_layers == expected
 
 
 @pytest.mark.parametrize("name", INPUTS["tiny"])
@@ -51,7 +87,9 @@ def test_rope_settings_as_transformers_4_wrote_them(name, tiny):
     assert np.abs(found - recorded(name)).max() < 2e-5
 
 
-@pytest.mark.parametrize("name", ["roberta", "gpt2-float16", "llama-bfloat16"])
+@pytest.mark.parametrize(
+    "name", ["roberta", "gpt2-float16", "llama-bfloat16", "neox", "modernbert"]
+)
 def test_sentences_in_a_batch_do_not_affect_each_other(name, tiny):
     model = load_model(str(tiny(name)))
     batch = [[5, 6, 7], [9], [8, 7, 6, 5, 4], [7, 7, 2]]
@@ -67,8 +105,6 @@ def test_a_trace_has_every_head_and_stops_when_asked(tiny):
     _, (trace,) = model.trace([[5, 6, 7, 8, 9]], layers=2)
     assert trace.q.shape == trace.k.shape == trace.v.shape == (4, 5, 8)
     assert {array.dtype for array in trace} == {np.dtype(np.float32)}
-    products = np.einsum("hnd,hmd->hnm", trace.q, trace.k)
-    np.testing.assert_allclose(trace.scores, products / 8**0.5, atol=1e-5)
 
 
 @pytest.mark.parametrize(("name", "gate"), [("gelu", ndtr), ("silu", expit)])

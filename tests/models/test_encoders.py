@@ -11,11 +11,11 @@ import pytest
 from attention_lab.faults import Fault
 from attention_lab.models import (
     Unreachable,
-    encoders,
     load_encoder,
     local_fingerprint,
-    tfhub_cache,
 )
+from attention_lab.models.encoders import encoder as encoders
+from attention_lab.models.encoders import tfhub_cache
 from models.references import INPUTS, recorded
 from models.saved_models import (
     archive,
@@ -44,6 +44,20 @@ def test_distiluse_matches_sentence_transformers(monkeypatch, capsys):
     assert np.abs(encoder.embed(WORDS) - recorded("distiluse")).max() < 1e-6
     assert "10/10" in capsys.readouterr().err
     assert encoder.embed([]).shape == (0, 512)
+
+
+@pytest.mark.parametrize(
+    "lose", [os.remove, lambda file: file.write_text("version https://git-lfs")]
+)
+@pytest.mark.parametrize(
+    "file",
+    ["saved_model.pb", "variables/variables.index", "variables/variables.data-00000-of-00001"],
+)
+def test_no_fingerprint_for_a_saved_model_that_cannot_run(saved, tmp_path, file, lose):
+    folder = shutil.copytree(saved, tmp_path / "copy")
+    assert local_fingerprint("copy", tmp_path)
+    lose(folder / file)
+    assert local_fingerprint("copy", tmp_path) is None
 
 
 def test_an_unknown_name_gets_a_suggestion(tmp_path):

@@ -43,6 +43,19 @@ def test_labels_and_spaces_spell_the_text(name):
     assert "".join(" " * space + label for label, space, special in rows if not special) == text
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        (BERT, "[CLS]|Señor|[SEP]|Zoë|ran|[SEP]"),
+        (ROBERTA, "<s>|Señor|</s>|</s>|Zoë|ran|</s>"),
+        (XLMR, "<s>|Señor|</s>|</s>|Zoë|ran|</s>"),
+        (GPT2, "Señor|Zoë|ran"),
+    ],
+)
+def test_each_text_of_a_pair_labels_its_own_tokens(name, words):
+    assert load_model(name).tokenize("Señor", "Zoë ran").word_labels == words.split("|")
+
+
 def test_special_tokens_are_marked_whether_added_or_typed():
     assert load_model(BERT).tokenize("a [MASK] 😀").special == [True, False, True, False, True]
     assert load_model(GPT2).tokenize("<|endoftext|>a").special == [True, False]

@@ -9,10 +9,10 @@ from tokenizers import Tokenizer, models
 
 from attention_lab.faults import Fault
 from attention_lab.models import load_model
-from attention_lab.models.bitpack import matrix_size, pack_matrix, unpack_matrix
-from attention_lab.models.quantised import pack_model, packed_size
-from attention_lab.models.unpacked import Unpacked
+from attention_lab.models.packing.bitpack import matrix_size, pack_matrix
+from attention_lab.models.packing.quantised import pack_model, packed_size
 from models.references import MINILM, weights
+from models.unpacked import Unpacked, unpack_matrix
 
 SENTENCES = (Path(__file__).parent / "sentences.txt").read_text("utf-8").splitlines()
 

@@ -31,8 +31,19 @@ def run(folder):
         ("llama-biases", "rope_scaling", {"type": "linear"}, "factor"),
         ("llama-biases", "partial_rotary_factor", 0.5, "partial_rotary_factor"),
         ("llama-biases", "quantization_config", {"bits": 4}, "quantization_config"),
-        ("mistral", "sliding_window", 4, "sliding_window"),
-        ("qwen2", "use_sliding_window", True, "use_sliding_window"),
+        ("llama-biases", "sliding_window", 4, "sliding_window"),
+        ("llama-biases", "rope_parameters", [1], "rope_parameters"),
+        ("mistral", "sliding_window", 0, "sliding_window"),
+        ("mistral", "layer_types", ["full_attention"] * 3, "layer_types"),
+        ("qwen2", "layer_types", ["sliding_attention"] * 3, "layer_types"),
+        ("qwen3", "layer_types", ["linear_attention"] * 3, "layer_types"),
+        ("qwen3", "layer_types", ["full_attention"], "layer_types"),
+        ("qwen3", "per_layer_config", {"0": {"head_dim": 4}}, "per_layer_config"),
+        ("gemma3", "attn_logit_softcapping", 50, "attn_logit_softcapping"),
+        ("gemma3", "use_bidirectional_attention", True, "use_bidirectional_attention"),
+        ("gemma3", "model_type", "gemma3", '"gemma3"'),
+        ("neox", "rope_parameters", {"partial_rotary_factor": 2}, "partial_rotary_factor"),
+        ("modernbert", "num_attention_heads", 3, "num_attention_heads"),
     ],
 )
 def test_settings(tiny, name, key, value, named):
@@ -83,12 +94,44 @@ def test_shards_stay_in_the_folder(tiny):
         run(index.parent)
 
 
-def test_a_tokenizer_that_needs_code(tiny):
+@pytest.mark.parametrize("vocabulary", ["tokenizer.json", "vocab.txt"])
+@pytest.mark.parametrize("file", ["config.json", "tokenizer_config.json"])
+def test_a_tokenizer_that_needs_code(tiny, vocabulary, file):
     folder = tiny()
-    (folder / "tokenizer.json").rename(folder / "vocab.txt")
-    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "BertJapaneseTokenizer"}')
+    (folder / "tokenizer.json").rename(folder / vocabulary)
+    named = {"model_type": "bert", "tokenizer_class": "BertJapaneseTokenizer"}
+    (folder / file).write_text(json.dumps(named))
     with pytest.raises(Fault, match="BertJapaneseTokenizer"):
-        run(folder)
+        load_model(str(folder))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"tokenizer_class": "GPT2Tokenizer"}, "another kind of vocabulary"),
+        ({"fix_mistral_regex": True}, "fix_mistral_regex"),
+        ({"added_tokens_decoder": [1]}, "tokenizer_config.json .* cannot be read"),
+    ],
+)
+def test_tokenizer_settings(tiny, settings, message):
+    folder = tiny()
+    (folder / "tokenizer_config.json").write_text(json.dumps(settings))
+    with pytest.raises(Fault, match=message):
+        load_model(str(folder))
+
+
+def test_a_bias_that_the_config_denies(tiny):
+    with pytest.raises(Fault, match=r"the tensor .*\.bias"):
+        run(tiny("llama-biases", attention_bias=False))
+
+
+@pytest.mark.parametrize(
+    ("segments", "message"),
+    [([[0, 2]], "segment 2"), ([[0, -1]], "segment -1"), ([[0]], "1 segment ids"), ([], "for 0")],
+)
+def test_segments_that_do_not_fit(tiny, segments, message):
+    with pytest.raises(Fault, match=message):
+        next(load_model(str(tiny())).trace([[2, 3]], segments=segments))
 
 
 def test_ids_and_layers_beyond_the_model(tiny):

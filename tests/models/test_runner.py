@@ -13,11 +13,11 @@ import numpy as np
 import pytest
 
 from attention_lab.models import load_model
-from attention_lab.models.quantised import MAX_TOKENS, pack_model
-from attention_lab.models.unpacked import Unpacked
-from attention_lab.models.wordpiece import wordpiece_rules
+from attention_lab.models.packing.quantised import MAX_TOKENS, pack_model
+from attention_lab.models.packing.wordpiece import wordpiece_rules
 from models.references import MINILM, weights
 from models.typing_page import sandboxed, typing_page
+from models.unpacked import Unpacked
 
 RUN = """async (text) => {
   const { tokens, layers } = await runner.run(text);

@@ -10,11 +10,12 @@ import sys
 import pytest
 
 from attention_lab.faults import Fault
-from attention_lab.models import Unreachable, load_model, local_fingerprint
+from attention_lab.models import Unreachable, load_model, local_files, local_fingerprint
 from models.references import VOCABULARY
 from models.saved_models import loopback
 
 COMMIT = "0123456789" * 4
+POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
 
 
 def test_a_folder_is_named_without_its_path_and_loaded_once(tiny, tmp_path):
@@ -42,6 +43,41 @@ def test_the_fingerprint_follows_content_not_time(tiny, tmp_path):
 @pytest.mark.parametrize("name", ["openai-community/gpt2", ".", "", "~nobody-here/x", "x" * 999])
 def test_no_fingerprint_without_a_model_folder(name, tmp_path):
     assert local_fingerprint(name, tmp_path) is None
+
+
+def test_fingerprints_that_baked_data_records_stay(tiny, tmp_path):
+    folder = tiny()
+    (folder / "tokenizer.json").write_text("{}")
+    (folder / "chat_template.jinja").write_text("{{ messages }}")
+    assert local_fingerprint("bert", tmp_path) == "b047fc8c8f4b28dc"
+
+
+@pytest.mark.parametrize("lose", [os.remove, lambda file: file.write_text(POINTER)])
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("bert", "model.safetensors"),
+        ("bert", "tokenizer.json"),
+        ("bert", "config.json"),
+        ("bert-sharded", "model-00002-of-00003.safetensors"),
+        ("bert-sharded", "model.safetensors.index.json"),
+    ],
+)
+def test_no_fingerprint_for_a_folder_that_cannot_run(tiny, tmp_path, name, file, lose):
+    folder = tiny(name)
+    assert local_fingerprint(name, tmp_path)
+    lose(folder / file)
+    assert local_fingerprint(name, tmp_path) is None
+
+
+def test_the_files_to_watch(tiny, tmp_path):
+    folder = tiny()
+    (folder / "chat_template.jinja").touch()
+    (folder / "optimizer.pt").touch()
+    watched = ["chat_template.jinja", "config.json", "model.safetensors", "tokenizer.json"]
+    assert local_files("bert", tmp_path) == [folder, *(folder / name for name in watched)]
+    assert local_files("absent", tmp_path) == [tmp_path / "absent"]
+    assert local_files("openai-community/gpt2", tmp_path) == []
 
 
 @pytest.mark.parametrize(
@@ -128,6 +164,35 @@ def test_a_vocabulary_in_the_cache_is_not_used_without_its_settings(hub, tmp_pat
     for _ in range(2):
         assert hub.run("print(load_model('our/tiny').tokenize('The cat').ids)") == "[2, 1, 6, 3]"
     assert hub.requests == []
+
+
+def test_a_cache_with_only_the_tokenizer_is_completed_or_refused(hub, tmp_path):
+    folder = tmp_path / "bert-sharded"
+    (folder / "tokenizer_config.json").write_text('{"do_lower_case": false}')
+    (folder / "added_tokens.json").write_text('{"<x>": 11}')
+    (folder / "chat_template.jinja").write_text("the {{ messages[0].content }}")
+    hub.run(
+        "from huggingface_hub import hf_hub_download as get\n"
+        "for file in 'config.json', 'tokenizer.json': get('our/tiny', file)"
+    )
+    read = (
+        "try: m = load_model('our/tiny', offline={})\n"
+        "except Unreachable as fault: print(fault); sys.exit()\n"
+        "chat = m.chat_text([dict(role='user', content='cat')])\n"
+        "print(m.tokenize('The <x>').ids, chat, m.licence)"
+    )
+    assert "only in part" in hub.run(read.format(True))
+    for offline in False, True:
+        assert hub.run(read.format(offline)) == "[2, 1, 11, 3] the cat mit"
+
+
+def test_a_cache_without_the_older_files_serves_offline(hub, tmp_path):
+    (tmp_path / "bert-sharded/tokenizer_config.json").write_text('{"do_lower_case": false}')
+    hub.run(
+        "from huggingface_hub import hf_hub_download as get\n"
+        "for file in 'config', 'tokenizer', 'tokenizer_config': get('our/tiny', file + '.json')"
+    )
+    assert hub.run("print(load_model('our/tiny', offline=True).tokenize('The').ids)") == "[2, 1, 3]"
 
 
 def test_the_hubs_refusals_are_explained(hub):

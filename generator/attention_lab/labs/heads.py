@@ -96,7 +96,7 @@ class HeadsLab(LayeredLab):
         check_size(size, limit, [*advice, "use less text"])
         if not self.typing:
             return
-        from attention_lab.models.quantised import pack_model, packed_size
+        from attention_lab.models.packing.quantised import pack_model, packed_size
 
         depth = self.layers[-1] + 1
         try:

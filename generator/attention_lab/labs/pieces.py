@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from attention_lab.faults import Fault
 from attention_lab.labs.units import Tokens, label_ids
-from attention_lab.models.labels import Piece, label_tokens
+from attention_lab.models.tokens.labels import Piece, label_tokens
 
 SPECIAL = re.compile(r"\[(CLS|SEP|PAD)\]|</?s>|<(pad|bos|eos|cls|sep)>|<\|[^|\s]+\|>")
 

@@ -3,11 +3,12 @@
 Importing this package is cheap. `tokenizers`, `huggingface_hub` and TensorFlow load when needed.
 """
 
-from attention_lab.models.encoders import DEFAULT_ENCODER, Encoder, load_encoder
-from attention_lab.models.folders import local_fingerprint
+from attention_lab.models.encoders.encoder import DEFAULT_ENCODER, Encoder, load_encoder
+from attention_lab.models.hub.files import Unreachable
+from attention_lab.models.hub.fingerprints import local_files, local_fingerprint
 from attention_lab.models.model import Model, load_model
-from attention_lab.models.sources import Unreachable
-from attention_lab.models.transformer import LayerTrace
+from attention_lab.models.network.heads import LayerTrace
+from attention_lab.models.packing.quantised import pack_model, packed_size
 
 __all__ = [
     "DEFAULT_ENCODER",
@@ -17,5 +18,8 @@ __all__ = [
     "Unreachable",
     "load_encoder",
     "load_model",
+    "local_files",
     "local_fingerprint",
+    "pack_model",
+    "packed_size",
 ]

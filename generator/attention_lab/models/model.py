@@ -1,69 +1,72 @@
 """A trained model, ready to read text and show its attention."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from attention_lab.faults import Fault
-from attention_lab.models.checkpoint import Checkpoint
-from attention_lab.models.config import read_config
-from attention_lab.models.hub import find_source
-from attention_lab.models.sources import Source
-from attention_lab.models.tokenizer import Tokenizer
-from attention_lab.models.transformer import Batch, LayerTrace, Transformer
-from attention_lab.models.weights import CheckpointWeights
+from attention_lab.models.families import read_family
+from attention_lab.models.hub.card import read_licence
+from attention_lab.models.hub.checkpoint import Checkpoint
+from attention_lab.models.hub.files import ModelFiles
+from attention_lab.models.hub.repository import find_files
+from attention_lab.models.network.config import ConfigFile
+from attention_lab.models.network.heads import LayerTrace
+from attention_lab.models.network.parameters import CheckpointParameters
+from attention_lab.models.network.transformer import Batch, Transformer
+from attention_lab.models.tokens.tokenizer import Tokenizer
 from attention_lab.runs.axis import Axis
-from attention_lab.runs.layers import Layer
 
 
 class Model:
-    def __init__(self, source: Source) -> None:
-        self.source, self.name, self.revision = source, source.name, source.revision
-        self.config = config = read_config(source.name, source.json("config.json"))
-        self.family, self.causal = config.family.name, config.family.causal
-        self.layers, self.heads, self.head_dim = config.layers, config.heads, config.head_dim
-        self.max_positions = config.max_tokens
-        self.tokenizer = Tokenizer(source, self.family)
+    def __init__(self, files: ModelFiles) -> None:
+        self.files, self.name, self.revision = files, files.name, files.revision
+        self.family = read_family(ConfigFile(files.name, files.json("config.json")))
+        self.tokenizer = Tokenizer(files)
+        self.attention_layers = self.family.layers
+        self.layers, self.max_positions = len(self.attention_layers), self.family.max_tokens
+        first = self.attention_layers[0]
+        self.heads, self.head_dim, self.causal = first.heads, first.d, first.causal
+
+    @cached_property
+    def parameters(self) -> CheckpointParameters:
+        """The learned numbers. The first use fetches them."""
+        return CheckpointParameters(Checkpoint(self.files), self.family)
 
     @cached_property
     def transformer(self) -> Transformer:
-        """The forward pass. The first use fetches the weights."""
-        return Transformer(self.config, CheckpointWeights(Checkpoint(self.source), self.config))
+        return Transformer(self.family, self.parameters)
 
     @cached_property
     def licence(self) -> str | None:
-        """What the front matter of the model card says, if the card is on disk."""
-        import yaml
+        return read_licence(self.files)
 
-        if not self.source.has("README.md"):
-            return None
-        card = self.source.path("README.md").read_text("utf-8-sig", errors="replace")
-        front = re.match(r"\s*---\n(.*?)\n---", card, re.DOTALL)
-        # Only these keys are parsed: some cards carry thousands of lines of benchmark results.
-        lines = re.findall(r"^license(?:_name)?:.*(?:\n *- .*)*", front[1] if front else "", re.M)
-        try:
-            found = yaml.load("\n".join(lines), yaml.BaseLoader)
-        except yaml.YAMLError:
-            return None
-        licence = isinstance(found, dict) and (found.get("license_name") or found.get("license"))
-        return (
-            ", ".join(map(str, licence if isinstance(licence, list) else [licence or ""])) or None
-        )
+    def keep_in_memory(self) -> None:
+        """Keep the layers' parameters from one pass to the next, which makes later ones faster."""
+        self.parameters.keep()
 
-    @property
-    def attention_layers(self) -> list[Layer]:
-        shape = self.heads, self.config.key_heads, self.head_dim
-        return [Layer(number, *shape, self.causal) for number in range(self.layers)]
+    def tokenize(self, text: str, pair: str | None = None) -> Axis:
+        """A text, or a pair of texts in the model's own template, with its segment ids."""
+        encoding = self.tokenizer.encode(text, pair)
+        self.check(encoding.ids, self.tokenizer.segments(encoding))
+        return self.tokenizer.label(encoding, text, pair)
 
-    def tokenize(self, text: str) -> Axis:
-        encoding = self.tokenizer.encode(text)
+    def chat_text(self, messages: Sequence[Mapping[str, Any]]) -> str:
+        """Chat messages as the model's own template writes them."""
+        from attention_lab.models.tokens.chat import render_chat
+
+        return render_chat(self.files, self.tokenizer.settings, messages)
+
+    def tokenize_chat(self, messages: Sequence[Mapping[str, Any]]) -> Axis:
+        text = self.chat_text(messages)
+        encoding = self.tokenizer.encode(text, framed=False)  # the template has framed it
         self.check(encoding.ids)
-        return self.tokenizer.label(text, encoding)
+        return self.tokenizer.label(encoding, text)
 
-    def check(self, ids: Sequence[int]) -> None:
+    def check(self, ids: Sequence[int], segments: Sequence[int] = ()) -> None:
         """Refuse tokens that the model cannot read."""
         if len(ids) > self.max_positions:
             raise Fault(
@@ -72,20 +75,32 @@ class Model:
             )
         if len(ids) == 0:
             raise Fault("the text is empty")
-        if not 0 <= np.min(ids) <= np.max(ids) < self.config.vocabulary:
+        if not 0 <= np.min(ids) <= np.max(ids) < self.family.vocabulary:
             raise Fault(f'the text has a token for which the model "{self.name}" has no vector')
+        if len(segments) not in (0, len(ids)):
+            raise Fault(f"the text has {len(ids):,} tokens, but {len(segments):,} segment ids")
+        if self.family.segments and (unknown := set(segments) - set(range(self.family.segments))):
+            raise Fault(f'the model "{self.name}" has no vector for segment {min(unknown)}')
 
-    def trace(self, batch: Batch, layers: int | None = None) -> Iterator[list[LayerTrace]]:
-        """Yield, layer by layer, what the heads computed for each sentence."""
+    def trace(
+        self, batch: Batch, layers: int | None = None, segments: Batch | None = None
+    ) -> Iterator[list[LayerTrace]]:
+        """Yield, layer by layer, what the heads computed for each sentence.
+
+        `segments` has each sentence's `Axis.segments`.
+        """
         layers = self.layers if layers is None else layers
         if not 0 <= layers <= self.layers:
             raise Fault(f'the model "{self.name}" has {self.layers} layers, not {layers}')
-        for ids in batch:
-            self.check(ids)
+        segments = [()] * len(batch) if segments is None else segments
+        if len(segments) != len(batch):
+            raise Fault(f"there are {len(batch)} sentences, but segments for {len(segments)}")
+        for ids, own in zip(batch, segments, strict=True):
+            self.check(ids, own)
         if len(batch) == 0:
             yield from ([] for _ in range(layers))
             return
-        for layer, traces in enumerate(self.transformer.trace(batch, layers)):
+        for layer, traces in enumerate(self.transformer.trace(batch, layers, segments)):
             if not all(np.isfinite(t.scores).all() and np.isfinite(t.v).all() for t in traces):
                 raise Fault(
                     f'the model "{self.name}" gives NaN or infinity in layer {layer}. '
@@ -104,9 +119,9 @@ def load_model(
 
     Only its config and tokenizer are fetched now, so that a limit can refuse a job cheaply.
     """
-    source = find_source(name, revision, offline, folder)
-    key = source.folder, source.revision
+    files = find_files(name, revision, offline, folder)
+    key = files.folder, files.revision
     if key not in _loaded:
-        _loaded[key] = Model(source)
-    _loaded[key].source = source  # weights not yet fetched follow the latest `offline`
+        _loaded[key] = Model(files)
+    _loaded[key].files = files  # weights not yet fetched follow the latest `offline`
     return _loaded[key]

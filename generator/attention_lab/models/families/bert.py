@@ -1,0 +1,81 @@
+"""BERT: every token sees every other, and each step's sum is normalised."""
+
+from typing import ClassVar
+
+from attention_lab.maths.attention import Array
+from attention_lab.models.network.config import ConfigFile
+from attention_lab.models.network.family import (
+    Attend,
+    BlockParts,
+    Family,
+    Inputs,
+    Parameters,
+    StoredPart,
+    head_size,
+)
+from attention_lab.models.network.layers import layer_norm, linear, mlp
+from attention_lab.runs.layers import Layer
+
+
+class Bert(Family):
+    name = "bert"
+    layer_prefix = "encoder.layer.{}."
+    tied_tokens = "cls.predictions.decoder"
+    defaults: ClassVar = {
+        "num_hidden_layers": 12,
+        "num_attention_heads": 12,
+        "hidden_size": 768,
+        "intermediate_size": 3072,
+        "max_position_embeddings": 512,
+        "type_vocab_size": 2,
+        "vocab_size": 30522,
+        "hidden_act": "gelu",
+        "layer_norm_eps": 1e-12,
+        "tie_word_embeddings": True,
+    }
+
+    def embed(self, inputs: Inputs, p: Parameters) -> Array:
+        x = p.rows("tokens", inputs.ids)
+        x += p.rows("segments", inputs.segments)
+        x += p.rows("positions", inputs.positions)
+        return layer_norm(x, p["embedding_norm"], self.epsilon)
+
+    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
+        z = attend(linear(x, p["q"]), linear(x, p["k"]), linear(x, p["v"]))
+        x = layer_norm(x + linear(z, p["out"]), p["attention_norm"], self.epsilon)
+        return layer_norm(x + mlp(x, p, self.activation), p["mlp_norm"], self.epsilon)
+
+    def read(self, config: ConfigFile) -> None:
+        config.require(position_embedding_type="absolute", is_decoder=False, is_causal=False)
+        self.width = config.count("hidden_size")
+        self.inner = config.count("intermediate_size")
+        self.vocabulary = config.count("vocab_size")
+        self.max_tokens = self.positions = config.count("max_position_embeddings")
+        self.segments = config.count("type_vocab_size")
+        self.activation = config.activation("hidden_act")
+        self.epsilon = config.number("layer_norm_eps", zero=True)
+        h = config.count("num_attention_heads")
+        d = head_size(config, self.width, "num_attention_heads")
+        self.layers = [Layer(i, h, h, d) for i in range(config.count("num_hidden_layers"))]
+
+    def embedding_parts(self) -> dict[str, StoredPart]:
+        e = self.width
+        return {
+            "tokens": StoredPart("embeddings.word_embeddings", (self.vocabulary, e)),
+            "positions": StoredPart("embeddings.position_embeddings", (self.positions, e)),
+            "segments": StoredPart("embeddings.token_type_embeddings", (self.segments, e)),
+            "embedding_norm": StoredPart("embeddings.LayerNorm", (e,), bias=True),
+        }
+
+    def block_parts(self, layer: int) -> dict[str, StoredPart]:
+        e, inner = self.width, self.inner
+        return {
+            "q": StoredPart("attention.self.query", (e, e), bias=True),
+            "k": StoredPart("attention.self.key", (e, e), bias=True),
+            "v": StoredPart("attention.self.value", (e, e), bias=True),
+            "out": StoredPart("attention.output.dense", (e, e), bias=True),
+            "attention_norm": StoredPart("attention.output.LayerNorm", (e,), bias=True),
+            "up": StoredPart("intermediate.dense", (inner, e), bias=True),
+            "down": StoredPart("output.dense", (e, inner), bias=True),
+            "mlp_norm": StoredPart("output.LayerNorm", (e,), bias=True),
+        }

@@ -1,0 +1,1 @@
+"""A model's files: finding, fetching and reading them."""

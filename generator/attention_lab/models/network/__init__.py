@@ -1,0 +1,1 @@
+"""What every family is built from: its config, its parameters, layers and the forward pass."""

@@ -1,0 +1,117 @@
+"""What a family of models says about itself, and what the forward pass hands it.
+
+Shapes, here and in every family: t tokens in all the sentences together, e dimensions per token,
+h heads of d dimensions, and g ≤ h heads of keys and values.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from attention_lab.maths.attention import Array
+from attention_lab.models.network.config import ConfigFile
+from attention_lab.runs.layers import Layer
+
+Indices = NDArray[np.intp]
+Attend = Callable[[Array, Array, Array], Array]  # q [t, h·d], k and v [t, g·d] -> z [t, h·d]
+
+
+class Inputs(NamedTuple):
+    """A batch of sentences, end to end."""
+
+    sentences: Sequence[Sequence[int]]
+    ids: Indices  # [t]
+    positions: Indices  # [t]: each token's place in its own sentence
+    segments: Indices  # [t]
+
+
+class Part(NamedTuple):
+    """The learned numbers of one step: a matrix [out, in] or a norm's gains, and any bias."""
+
+    weight: Array
+    bias: Array | None
+
+
+class StoredPart(NamedTuple):
+    """How a checkpoint keeps a part."""
+
+    name: str  # without ".weight"
+    shape: tuple[int, ...]  # of Part.weight
+    bias: bool = False
+    transposed: bool = False  # the matrix is kept [in, out]
+
+
+class Parameters(Protocol):
+    """A model's parts by our names: "tokens", "embedding_norm", "0.q", "0.mlp_norm" and so on."""
+
+    def __getitem__(self, name: str) -> Part: ...
+
+    def rows(self, table: str, indices: Indices) -> Array:
+        """Rows of an embedding table."""
+
+
+@dataclass(frozen=True)
+class BlockParts:
+    """The parts of one layer, named without its number. Each is read when it is asked for."""
+
+    parameters: Parameters
+    layer: int
+
+    def __getitem__(self, name: str) -> Part:
+        return self.parameters[f"{self.layer}.{name}"]
+
+
+class Family(ABC):
+    """One model's wiring, from its config alone. It holds no learned number."""
+
+    name: ClassVar[str]
+    defaults: ClassVar[dict[str, Any]]  # what transformers takes for keys that a config lacks
+    aliases: ClassVar[dict[str, str]] = {}  # other names for keys
+    layer_prefix: ClassVar[str]  # of a layer's tensors, with {} for its number
+    tied_tokens: ClassVar[str]  # the output matrix, under whose name the token vectors may be kept
+
+    layers: list[Layer]
+    width: int  # e
+    vocabulary: int
+    max_tokens: int
+    activation: str
+    epsilon: float
+    segments = 0  # how many it has vectors for; a model with none ignores them
+
+    def __init__(self, config: ConfigFile) -> None:
+        config = config.with_defaults(self.defaults, self.aliases)
+        self.tied = config.flag("tie_word_embeddings")
+        self.read(config)
+
+    @abstractmethod
+    def read(self, config: ConfigFile) -> None:
+        """Set the attributes above, and refuse what the methods below would compute wrongly."""
+
+    @abstractmethod
+    def embedding_parts(self) -> dict[str, StoredPart]: ...
+
+    @abstractmethod
+    def block_parts(self, layer: int) -> dict[str, StoredPart]: ...
+
+    @abstractmethod
+    def embed(self, inputs: Inputs, p: Parameters) -> Array:
+        """Each token's first vector: [t, e]."""
+
+    @abstractmethod
+    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
+        """One layer: [t, e] -> [t, e]."""
+
+    def speeds(self, layer: int) -> Array | None:
+        """How fast `attend` turns this layer's queries and keys, if positions are rotary."""
+        return None
+
+
+def head_size(config: ConfigFile, width: int, heads_key: str) -> int:
+    """d, where the heads share out the whole width."""
+    if width % config.count(heads_key):
+        raise config.unsupported(heads_key)
+    return width // config.count(heads_key)

@@ -1,0 +1,1 @@
+"""Packing a small model for a page to carry and run."""

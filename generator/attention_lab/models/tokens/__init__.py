@@ -1,0 +1,1 @@
+"""Reading text as a model does, and labelling its tokens for people."""
