@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ import pytest
 from attention_lab.models import load_model
 from attention_lab.models.packing.quantised import MAX_TOKENS, pack_model
 from attention_lab.models.packing.wordpiece import wordpiece_rules
+from attention_lab.runs.axis import Axis
 from models.references import MINILM, weights
 from models.typing_page import sandboxed, typing_page
 from models.unpacked import Unpacked
@@ -53,7 +53,7 @@ def page(browser, minilm, tmp_path_factory):
 
 def check_against_numpy(result, model, unpacked, text):
     found, tokens = json.loads(result), model.tokenize(text)
-    assert found["tokens"] == asdict(tokens)
+    assert Axis(**found["tokens"]) == tokens
     for layer, (expected,) in zip(found["layers"], unpacked.trace([tokens.ids]), strict=True):
         q, k, v = np.reshape(layer, (3, len(tokens.ids), model.heads, -1)).swapaxes(1, 2)
         scores = q @ k.swapaxes(1, 2) / model.head_dim**0.5
@@ -115,7 +115,7 @@ def test_tokens_match_the_library(page, name):
     for i, (text, tokens) in enumerate(zip(mixed + swept, json.loads(found), strict=True)):
         assert tokens["ids"] == model.tokenizer.library.encode(text).ids, ascii(text)
         if i < len(mixed):  # labels may differ for characters newer than Python's Unicode
-            assert tokens == asdict(model.tokenize(text)), ascii(text)
+            assert Axis(**tokens) == model.tokenize(text), ascii(text)
 
 
 def test_only_the_newest_run_gives_a_result_and_stale_ones_are_skipped(page):
