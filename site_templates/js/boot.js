@@ -85,7 +85,7 @@
   })();
 
   class AttentionLab extends HTMLElement {
-    /** @type {import("./lab/lab.js").Lab | undefined} */
+    /** @type {import("./lab/lab.js").LiveLab | undefined} */
     #lab;
 
     ready = this.#start();
@@ -119,15 +119,15 @@
     }
 
     get tokens() {
-      return this.#lab?.frame.queries.map((unit) => unit.label);
+      return this.#lab?.frames[0].queries.map((unit) => unit.label);
     }
 
     get keyTokens() {
-      return this.#lab?.frame.keys.map((unit) => unit.label);
+      return this.#lab?.frames[0].keys.map((unit) => unit.label);
     }
 
     weights() {
-      return this.#lab?.frame.weights.map((row) => Array.from(row));
+      return this.#lab?.frames[0].weights.map((row) => Array.from(row));
     }
 
     /** @param {Record<string, unknown>} patch */
@@ -140,6 +140,12 @@
     async reset(patch = {}) {
       await this.ready;
       await this.#lab?.set(patch, true);
+    }
+
+    /** @param {string} format */
+    async export(format) {
+      await this.ready;
+      return this.#lab?.export(format);
     }
   }
   customElements.define("attention-lab", AttentionLab);

@@ -61,6 +61,12 @@ class LabHandle:
     def weights(self):
         return np.array(self.run("lab.weights()"))
 
+    def export(self, format):
+        return self.run("(await lab.export(value)).text()", format)
+
+    def texts(self, selector):
+        return self.node.locator(selector).all_inner_texts()
+
     def text(self, selector):
         return self.node.locator(selector).first.inner_text()
 

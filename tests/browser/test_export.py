@@ -78,6 +78,27 @@ def test_text_stays_text_in_every_export(read):
     assert data["weights"] == pytest.approx(lab.weights, abs=1e-6)
 
 
+def test_the_element_exports_what_the_buttons_save(read):
+    lab = read("b").set(compare_head="2.0", panel="share")
+    labels = {"png": "Picture (PNG)", "svg": "Picture (SVG)"}
+    labels |= {"csv": "Weights (CSV)", "json": "Weights (JSON)"}
+    for format, label in labels.items():
+        made = lab.run("[...await (await lab.export(value)).bytes()]", format)
+        assert bytes(made) == save(lab, label).read_bytes()
+    assert "one of png" in lab.run("lab.export('toString').catch(String)")
+
+
+def test_an_export_takes_its_turn_among_the_patches(read):
+    between = """{
+      lab.set({ view: "atlas", head: "1.2" });
+      const picture = lab.export("svg");
+      lab.set({ view: "ring", head: "3.4" });
+      return (await picture).text(); }"""
+    svg = ElementTree.fromstring(read("b").run(between))
+    assert svg.find(f"{SVG}title").text.startswith("Layer 1, head 2")
+    assert len(svg.findall(f".//{SVG}g[@shape-rendering]")) == 144 + 1  # and the legend
+
+
 def test_in_a_sandboxed_frame(dist, tmp_path, visit):
     frames = [("allow-scripts", "e"), ("allow-scripts allow-downloads", "v")]
     markup = [

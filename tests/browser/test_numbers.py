@@ -146,12 +146,49 @@ def test_the_word_by_word_table(read):
     rows = lab.rows(".lab-words")
     roles = lab.node.locator(".lab-words th small").all_inner_texts()
     assert roles[1:4] == ["key", "query, masked", "key"]
-    for (_, score, share, value), key, w, length in zip(
+    for (_, score, tempered, share, _, value), key, w, length in zip(
         rows, k, weights, np.linalg.norm(v, axis=1), strict=True
     ):
         assert numbers(score) == rounded([q[2] @ key, 64, q[2] @ key / 8])
+        assert numbers(tempered) == rounded([q[2] @ key / 8 / 3 if w else -np.inf])
         assert numbers(share) == pytest.approx([100 * w], abs=0.051)
         assert numbers(value) == rounded([w, length, w * length])
+
+
+@pytest.mark.parametrize("temperature", [1, 2])
+def test_the_last_scores_in_view_are_the_ones_that_give_the_weights(read, temperature):
+    lab = read("e").set(temperature=temperature, key=1)
+    cells = """(rows) => rows.map((row) =>
+      [...row.cells].filter((cell) => cell.offsetWidth).map((cell) => cell.innerText))"""
+    rows = lab.node.locator(".lab-words tbody tr").evaluate_all(cells)
+    scores = np.array([numbers(row[-3])[-1] for row in rows])
+    assert np.exp(scores) / np.exp(scores).sum() == pytest.approx(lab.weights[0], abs=0.01)
+    inside = numbers(lab.set(panel="inside").text(".lab-inside p"))
+    assert inside[-2:] == rounded([scores[1], lab.weights[0, 1]])
+    assert "is masked" in lab.set(mask="causal").text(".lab-inside p")
+
+
+def test_the_arithmetic_of_merged_words_leads_to_the_matrix(read):
+    lab = read("b").set(sentence=2)
+    labels, pieces = lab.tokens, lab.weights
+    words = np.array(load_model(BERT).tokenize(PIECES).words)
+    state = lab.set(words=True, query="Unbelievably", key="giraffe", panel="inside").state
+    rows, columns = (np.flatnonzero(words == state[role]) for role in ("query", "key"))
+    block = pieces[np.ix_(rows, columns)]
+    assert min(block.shape) > 1
+    merged = block.sum(axis=1).mean()
+    shown = numbers(lab.text(".lab-inside p"))
+    assert shown[-2:] == pytest.approx([block.max(), merged], abs=6e-4)
+    lab.node.get_by_label("Piece of the query").select_option(label=labels[rows[1]])
+    lab.node.get_by_label("Piece of the key").select_option(label=labels[columns[1]])
+    shown = numbers(lab.text(".lab-inside p"))
+    assert shown[-2:] == pytest.approx([block[1, 1], merged], abs=6e-4)
+
+    lab.set(panel="row").node.get_by_label("Piece of the query").select_option(index=2)
+    table = lab.rows(".lab-words")
+    assert [numbers(row[3])[0] for row in table] == pytest.approx(100 * pieces[rows[2]], abs=0.051)
+    by_word = [numbers(row[4])[-1] for row in table if row[4].strip()]
+    assert by_word == pytest.approx(100 * lab.weights[state["query"]], abs=0.051)
 
 
 def read_cell(lab, index, row, column):

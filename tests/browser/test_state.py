@@ -70,8 +70,10 @@ def test_what_the_data_cannot_honour_is_disabled_with_the_reason(read):
     assert lab.set(head="0.3").state["mask"] == "causal"
     assert lab.node.locator(".lab-notes").is_hidden()
     assert "detail heads" in lab.run("lab.set({mask: 'none'}).catch(String)")
-    assert lab.node.locator(".lab-steps option[value=none]").evaluate("(option) => option.disabled")
-    assert "detail heads" in lab.text(".lab-steps .lab-reasoned")
+    assert lab.node.locator(".lab-stepper option[value=none]").evaluate(
+        "(option) => option.disabled"
+    )
+    assert "detail heads" in lab.text(".lab-stepper .lab-reasoned")
     assert lab.node.get_by_role("button", name="× V").is_disabled()
     assert "Q, K and V" in lab.text(".lab-explanation")
 

@@ -42,9 +42,27 @@ def test_an_unknown_word_is_marked_left_out_and_offered_spellings(read):
     expect(lab.node.locator(".lab-problem")).to_contain_text("none of these words")
     box.fill("cat " * 129)
     expect(lab.node.locator(".lab-problem")).to_contain_text("129 words")
-    assert lab.tokens == ["cat", "horse", "dog"]
     lab.press("Reset")
     expect(box).to_have_value("")
+
+
+@pytest.mark.parametrize("refused", ["catalyst", "cat " * 129])
+def test_refused_text_leaves_no_earlier_words_on_show(read, refused):
+    lab = read("e").set(panel="share")
+    own = lab.tokens
+    box = lab.node.locator("input[name=text]")
+    box.fill("horse")
+    lab.page.wait_for_function("() => e.tokens[0] === 'horse'")
+    box.fill(refused)
+    expect(lab.node.locator(".lab-problem")).to_contain_text("not your words")
+    assert (lab.tokens, box.input_value()) == (own, refused)
+    assert lab.text(".lab-wrapping span") == " ".join(own)
+    assert "horse" not in lab.node.get_by_label("Link to this state").input_value()
+    assert "horse" not in lab.export("json") + lab.export("svg")
+
+
+def test_an_export_names_the_words_that_were_left_out(read):
+    assert "want of a vector: zzzz." in read("e").set(text="cat zzzz dog").export("svg")
 
 
 def test_the_first_drawing_needs_no_vocabulary_and_no_weights(read, dist, tmp_path):
@@ -86,7 +104,7 @@ def test_a_typed_sentence_in_a_trained_model(read, dist):
 
     box.fill("word " * 127)
     expect(lab.node.locator(".lab-problem")).to_contain_text("129 tokens")
-    assert lab.state["text"] == TEXT
+    assert (lab.state["text"], lab.tokens[1]) == ("", "The")
     assert lab.set(sentence=0, words=False).tokens == model.tokenize(TIRED).labels
 
 

@@ -1,12 +1,11 @@
 // The controls above a lab's figure. The rare ones fold away.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
-import { box, button } from "../lab/dom.js";
-import { t } from "../lab/strings.js";
+/** @import { Lab, Part } from "../frames/types.js" */
+import { box, button, el, fill } from "../base/dom.js";
+import { t } from "../base/strings.js";
+import { headsOf } from "../runs/heads.js";
+import { compareChoices, headLists } from "./heads.js";
 import {
-  compareChoices,
-  headChoice,
   maskChoice,
   scaleToggle,
   sentenceChoice,
@@ -16,16 +15,37 @@ import {
 } from "./state.js";
 
 /**
+ * The list of the second side's queries, which is there only in a comparison.
  * @param {Lab} lab
  * @returns {Part}
  */
-export function controlBar(lab) {
+function secondQuery(lab) {
+  const node = el("div", { hidden: true });
+  /** @type {Part | undefined} */
+  let list;
+  function update() {
+    const side = lab.sides[1];
+    node.hidden = !side;
+    if (!side) return;
+    list ??= wordChoice(side, "query", t("compare_query"));
+    fill(node, [list.node]);
+    list.update();
+  }
+  return { node, update };
+}
+
+/**
+ * @param {Lab} lab
+ * @param {Part[]} own the controls of this kind of lab alone
+ * @param {Part} [typing]
+ * @returns {Part}
+ */
+export function controlBar(lab, own, typing) {
   const { source } = lab;
-  const texts = source.typing ? [source.typing(lab)] : [];
-  if (source.sentences.length > 1 || source.typing) texts.unshift(sentenceChoice(lab));
-  const main = [wordChoice(lab, "query"), temperatureSlider(lab)];
-  if (source.layers.length > 1 || source.layers[0].heads.length > 1) main.unshift(headChoice(lab));
-  const own = source.controls?.(lab) ?? [];
+  const texts = typing ? [typing] : [];
+  if (source.sentences.length > 1 || typing) texts.unshift(sentenceChoice(lab));
+  const main = [wordChoice(lab.sides[0], "query"), secondQuery(lab), temperatureSlider(lab)];
+  if (headsOf(source.layers).length > 1) main.unshift(headLists(lab));
   main.push(...own, ...(own.length ? [maskChoice(lab)] : []));
 
   const rare = [

@@ -1,6 +1,6 @@
 // Labelled native inputs, which work by keyboard, touch and screen reader as they are.
 
-import { el, write } from "../lab/dom.js";
+import { el, write } from "../base/dom.js";
 
 /**
  * @param {string} label

@@ -1,11 +1,11 @@
 // A control for each state key. Each one only calls `lab.act`, and shows the state that results.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
-import { headTitle } from "../lab/describe.js";
-import { box, el, write } from "../lab/dom.js";
-import { refusal } from "../lab/state.js";
-import { exact, shortened, t } from "../lab/strings.js";
+/** @import { Lab, Part, Side } from "../frames/types.js" */
+/** @import { Source } from "../runs/types.js" */
+import { box, el, write } from "../base/dom.js";
+import { exact, isolated, shortened, t } from "../base/strings.js";
+import { unitsFor } from "../frames/frame.js";
+import { brokenLimits } from "../state/limits.js";
 import { choice, field, toggle } from "./inputs.js";
 
 /**
@@ -24,7 +24,7 @@ export function stateChoice(lab, key, options) {
 /**
  * @param {Lab} lab
  * @param {string} key
- * @param {() => string | undefined} [reason]
+ * @param {() => string} [reason]
  * @returns {Part}
  */
 export function stateToggle(lab, key, reason) {
@@ -32,8 +32,13 @@ export function stateToggle(lab, key, reason) {
   return { node: tick.node, update: () => tick.show(!!lab.state[key], reason?.()) };
 }
 
-/** @type {(lab: Lab) => [unknown, string][]} */
-const sentences = (lab) => lab.source.sentences.map((text, i) => [i, shortened(text, 110)]);
+/**
+ * @param {Source} source
+ * @returns {[unknown, string][]}
+ */
+export function sentenceOptions({ sentences }) {
+  return sentences.map((text, i) => [i, shortened(text, 110) || `${t("sentence")} ${i}`]);
+}
 
 /**
  * @param {Lab} lab
@@ -41,7 +46,7 @@ const sentences = (lab) => lab.source.sentences.map((text, i) => [i, shortened(t
  */
 export function sentenceChoice(lab) {
   const list = choice((sentence) => lab.act({ sentence }));
-  const baked = sentences(lab);
+  const baked = sentenceOptions(lab.source);
   const shown = el("span", { ariaHidden: "true", dir: "auto" });
   const node = field(
     t("sentence"),
@@ -57,59 +62,29 @@ export function sentenceChoice(lab) {
 }
 
 /**
- * One list of heads or, in a model with layers, a list of layers and a list of heads.
- * @param {Lab} lab
+ * @param {Side} side
+ * @param {"query" | "key"} role
+ * @param {string} label
  * @returns {Part}
  */
-export function headChoice(lab) {
-  const { layers } = lab.source;
-  if (layers[0].number === null) {
-    return stateChoice(lab, "head", () =>
-      layers[0].heads.map(({ id, name }) => [id, name ? `${id} · ${name}` : `${id}`]),
-    );
-  }
-  const current = () => `${lab.state.head}`.split(".");
-  const layer = choice((to) =>
-    lab.act({ head: to === "mean" ? to : `${to}.${current()[1] ?? "mean"}` }),
-  );
-  const head = choice((to) => lab.act({ head: `${current()[0]}.${to}` }));
-  /** @type {(numbers: unknown[], last: string) => [string, string][]} */
-  const options = (numbers, last) => [
-    ...numbers.map((n) => /** @type {[string, string]} */ ([`${n}`, `${n}`])),
-    ["mean", t(last)],
-  ];
-  const update = () => {
-    const [own, within = "mean"] = current();
-    layer.show(
-      options(
-        layers.map(({ number }) => number),
-        "all",
-      ),
-      own,
-    );
-    head.show(options([...layers[0].heads.keys()], "mean"), within);
-    head.node.disabled = own === "mean";
-  };
-  [layer.node.name, head.node.name] = ["layer", "head"];
-  return {
-    node: box("lab-row", field(t("layer"), layer.node), field(t("head"), head.node)),
-    update,
-  };
-}
+export function wordChoice(side, role, label = t(role)) {
+  const list = choice((position) => side.select({ [role]: position }));
+  const node = field(label, list.node);
+  const name = side.index > 0 ? `compare_${role}` : role;
+  list.node.name = name;
+  node.classList.add(`lab-${role}`);
 
-/**
- * @param {Lab} lab
- * @param {"query" | "key"} role
- */
-export function wordChoice(lab, role) {
-  const part = stateChoice(lab, role, () => {
-    const units = role === "query" ? lab.frame.queries : lab.frame.keys;
+  function update() {
+    const { frame } = side;
     /** @type {[number, string][]} */
-    const words = units.map(({ label }, i) => [i, `${shortened(label, 18)} (${i})`]);
-    return [[null, t("none")], ...words];
-  });
-  part.node.classList.add(`lab-${role}`);
-  return part;
+    const words = unitsFor(frame, role).map(({ label }, i) => [
+      i,
+      `${isolated(shortened(label, 18))} (${i})`,
+    ]);
+    const unset = t(side.index > 0 ? "as_first" : "none");
+    list.show([[null, unset], ...words], frame.state[name]);
+  }
+  return { node, update };
 }
 
 /**
@@ -140,11 +115,20 @@ export function temperatureSlider(lab) {
   return { node, update };
 }
 
+/**
+ * Why the data cannot show this value of a key, or "".
+ * @param {Lab} lab
+ * @param {string} key
+ * @param {unknown} value
+ */
+function whyNot({ payload, state }, key, value) {
+  const [limit] = brokenLimits(payload, { ...state, [key]: value });
+  return limit ? t(limit.reason) : "";
+}
+
 /** @param {Lab} lab */
 export function scaleToggle(lab) {
-  return stateToggle(lab, "scale", () =>
-    refusal(lab.source, "scale", { ...lab.state, scale: false }),
-  );
+  return stateToggle(lab, "scale", () => whyNot(lab, "scale", false));
 }
 
 /**
@@ -153,7 +137,7 @@ export function scaleToggle(lab) {
  */
 export function maskChoice(lab) {
   const { choices } = lab.payload.rules.mask;
-  const reasons = () => choices.map((mask) => refusal(lab.source, "mask", { ...lab.state, mask }));
+  const reasons = () => choices.map((mask) => whyNot(lab, "mask", mask));
   const list = stateChoice(lab, "mask", () =>
     reasons().map((reason, i) => [choices[i], t(`mask_${choices[i]}`), !!reason]),
   );
@@ -163,21 +147,4 @@ export function maskChoice(lab) {
     write(why, reasons().find(Boolean) ?? "");
   };
   return { node: box("lab-reasoned", list.node, why), update };
-}
-
-/**
- * The lists that put a second head or sentence beside the first.
- * @param {Lab} lab
- */
-export function compareChoices(lab) {
-  const { source, payload } = lab;
-  const ids = payload.rules.head.choices ?? source.layers[0].heads.map((head) => head.id);
-  /** @type {Record<string, [unknown, string][]>} */
-  const lists = {
-    compare_head: ids.map((id) => [id, headTitle(source, id)]),
-    compare_sentence: sentences(lab),
-  };
-  return Object.entries(lists)
-    .filter(([, options]) => options.length > 1 || source.typing)
-    .map(([key, options]) => stateChoice(lab, key, () => [[null, t("none")], ...options]));
 }

@@ -1,9 +1,8 @@
 // The box in which readers type their own text.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
-import { box, el } from "../lab/dom.js";
-import { t } from "../lab/strings.js";
+/** @import { Lab, Part } from "../frames/types.js" */
+import { box, el } from "../base/dom.js";
+import { t } from "../base/strings.js";
 import { field } from "./inputs.js";
 
 const SETTLE = 150; // ms after the last key
@@ -32,7 +31,9 @@ export function typingBox(lab, { warmUp, review, placeholder = t("type_here") } 
       timer = setTimeout(send, SETTLE);
     },
   });
-  let [timer, busy, shown] = [0, false, lab.state];
+  let timer = 0;
+  let busy = false;
+  let shown = lab.state;
 
   /** @param {string} text */
   function retype(text) {
@@ -49,11 +50,13 @@ export function typingBox(lab, { warmUp, review, placeholder = t("type_here") } 
     const slow = setTimeout(() => status.replaceChildren(t("working")), 200);
     busy = true;
     const problem = await lab.set({ text }).catch((error) => error.message);
+    // Earlier words must not stay in the picture, the link or an export as if they were these.
+    if (problem && lab.state.text) await lab.set({ text: "" }).catch(() => {});
     busy = false;
     clearTimeout(slow);
     input.ariaInvalid = `${!!problem}`;
     status.replaceChildren(
-      ...(problem ? [box("lab-problem", problem)] : []),
+      ...(problem ? [box("lab-problem", `${problem} ${t("typing_refused")}`)] : []),
       ...(review?.(text, retype) ?? []),
     );
     if (input.value !== text) send();

@@ -1,21 +1,22 @@
 // Grids of numbers as levels of a colour ramp, and the legends that explain them.
 
-/** @import { Frame } from "../lab/types.js" */
+/** @import { Frame } from "../frames/types.js" */
 /** @import { Matrix } from "../maths/attention.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { Ramp } from "./theme.js" */
-import { brief, exact, fixed, t } from "../lab/strings.js";
-import { measure } from "./labels.js";
+import { brief, exact, fixed, t } from "../base/strings.js";
+import { beyondSight, hasBlankCorner } from "../frames/sight.js";
+import { textWidth } from "./labels.js";
 
 /** @typedef {{columns: number, rows: number, levels: Uint8Array}} Cells level 0 is empty */
-/** @typedef {{row: number, column: number, rows: number, columns: number}} Window */
+/** @typedef {{row: number, column: number, rows: number, columns: number}} Crop */
 
 /**
  * Long texts spread their weight thinly, so they are shaded by its square root.
  * @param {Frame} frame
  */
 export function usesRoot(frame) {
-  return frame.keys.length > 24;
+  return frame.mostKeys > 24;
 }
 
 /** @type {(weight: number, root: boolean) => number} */
@@ -41,7 +42,7 @@ export function peak(matrix) {
  * Part of a matrix in at most `most` cells a side. Where numbers share a cell the largest wins,
  * so that a thin line survives.
  * @param {Matrix} matrix
- * @param {Window} part
+ * @param {Crop} part
  * @param {[number, number]} most rows and columns
  * @param {(value: number) => number} level
  * @returns {Cells}
@@ -68,24 +69,33 @@ export function cellsOf(matrix, part, most, level) {
 
 /**
  * @param {Matrix} matrix
- * @returns {Window}
+ * @returns {Crop}
  */
 export function whole(matrix) {
   return { row: 0, column: 0, rows: matrix.length, columns: matrix[0].length };
 }
 
 /**
- * A frame's weights as cells, with those above the diagonal empty under a causal mask.
+ * A frame's weights as cells, empty where a causal mask or a window hides all that one covers.
  * @param {Frame} frame
- * @param {Window} part
+ * @param {Crop} part
  * @param {number} most cells a side
  */
 export function weightCells(frame, part, most, root = usesRoot(frame)) {
   const cells = cellsOf(frame.weights, part, [most, most], (weight) => weightLevel(weight, root));
-  for (let i = 0; frame.mask.causal && i < cells.rows; i++) {
-    const seen = part.row - part.column + Math.ceil(((i + 1) * part.rows) / cells.rows);
-    const first = Math.max(0, Math.ceil((seen * cells.columns) / part.columns));
-    cells.levels.fill(0, i * cells.columns + first, (i + 1) * cells.columns);
+  if (!hasBlankCorner(frame)) return cells;
+  const { rows, columns, levels } = cells;
+  // The first query in each row of cells, and the first key in each column.
+  const queryAt = (/** @type {number} */ i) => part.row + Math.ceil((i * part.rows) / rows);
+  const keyAt = (/** @type {number} */ j) => part.column + Math.ceil((j * part.columns) / columns);
+  // The columns in sight only ever move to the right.
+  let start = 0;
+  let end = 0;
+  for (let i = 0; i < rows; i++) {
+    while (start < columns && beyondSight(frame, queryAt(i), keyAt(start + 1) - 1) < 0) start++;
+    while (end < columns && beyondSight(frame, queryAt(i + 1) - 1, keyAt(end)) <= 0) end++;
+    levels.fill(0, i * columns, i * columns + start);
+    levels.fill(0, i * columns + end, (i + 1) * columns);
   }
   return cells;
 }
@@ -123,7 +133,7 @@ function legend(pen, { x, y, width }, ramp, ticks) {
  */
 export function weightLegend(pen, x, y, root) {
   pen.text(t("weight"), x, y + 8, { size: 12, fill: "muted" });
-  const place = { x: x + measure(t("weight"), { size: 12 }) + 8, y, width: 130 };
+  const place = { x: x + textWidth(t("weight"), { size: 12 }) + 8, y, width: 130 };
   /** @type {[number, string][]} */
   const ticks = (root ? [0, 0.1, 0.5, 1] : [0, 0.5, 1]).map((w) => [root ? w ** 0.5 : w, exact(w)]);
   legend(pen, place, pen.theme.weights, ticks);

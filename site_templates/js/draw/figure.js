@@ -1,7 +1,7 @@
 // A canvas that keeps a drawing sharp at any width, and says what the pointer is on.
 
 /** @import { Drawing } from "./pen.js" */
-import { box, el } from "../lab/dom.js";
+import { box, el } from "../base/dom.js";
 import { paintCanvas } from "./pen.js";
 import { theme } from "./theme.js";
 
@@ -107,6 +107,3 @@ export function arrowStep({ key }) {
     End: [Infinity, 0],
   }[key];
 }
-
-/** @type {(x: number, low: number, high: number) => number} */
-export const clamp = (x, low, high) => Math.max(low, Math.min(high, x));

@@ -1,8 +1,10 @@
 // Measuring, shortening and choosing labels, so that none overlaps or is cut off.
 
-/** @import { Scene, Unit } from "../lab/types.js" */
+/** @import { Scene } from "../frames/types.js" */
+/** @import { Unit } from "../state/types.js" */
 /** @import { Type } from "./pen.js" */
-import { strongest } from "../lab/frame.js";
+import { strongest } from "../base/numbers.js";
+import { isolated } from "../base/strings.js";
 import { contextOf, fontOf } from "./pen.js";
 import { theme } from "./theme.js";
 
@@ -15,7 +17,7 @@ let rulerFont = "";
  * @param {string} text
  * @param {Type} [type]
  */
-export function measure(text, type = {}) {
+export function textWidth(text, type = {}) {
   const key = `${type.size}${type.bold}${type.italic}:${text}`;
   let width = widths.get(key);
   if (width === undefined) {
@@ -32,7 +34,7 @@ export function measure(text, type = {}) {
  * @param {{label: string}[]} units
  */
 export function widest(units, size = 13) {
-  return Math.ceil(Math.max(...units.map(({ label }) => measure(label, { size, bold: true }))));
+  return Math.ceil(Math.max(...units.map(({ label }) => textWidth(label, { size, bold: true }))));
 }
 
 /**
@@ -42,11 +44,11 @@ export function widest(units, size = 13) {
  * @param {Type} [type]
  */
 export function fitted(text, room, type) {
-  const width = measure(text, type);
+  const width = textWidth(text, type);
   if (width <= room + 0.5) return text;
   const letters = [...text];
   letters.length = Math.max(1, Math.floor((letters.length * room) / width));
-  while (letters.length > 1 && measure(`${letters.join("")}…`, type) > room) letters.pop();
+  while (letters.length > 1 && textWidth(`${letters.join("")}…`, type) > room) letters.pop();
   return `${letters.join("")}…`;
 }
 
@@ -61,7 +63,7 @@ export function wrapped(text, room, type) {
   const lines = [];
   for (const word of text.split(/\s+/)) {
     const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && measure(longer, type) <= room) lines[lines.length - 1] = longer;
+    if (lines.length > 0 && textWidth(longer, type) <= room) lines[lines.length - 1] = longer;
     else lines.push(fitted(word, room, type));
   }
   return lines;
@@ -113,5 +115,5 @@ export function leadingKeys({ frame, query, key }) {
  */
 export function sampled(units, position, sparse) {
   const unit = units[position];
-  return sparse ? { ...unit, label: `${position} ${unit.label}` } : unit;
+  return sparse ? { ...unit, label: `${position} ${isolated(unit.label)}` } : unit;
 }

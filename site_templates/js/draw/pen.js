@@ -2,7 +2,7 @@
 
 /** @import { Cells } from "./cells.js" */
 /** @import { Ramp, Theme } from "./theme.js" */
-import { el } from "../lab/dom.js";
+import { el } from "../base/dom.js";
 
 /** @typedef {{fill?: string, stroke?: string, width?: number, alpha?: number, radius?: number}} Look */
 /**

@@ -1,6 +1,6 @@
 // The page's colours, read from its CSS, and the two colour ramps.
 
-import { box } from "../lab/dom.js";
+import { box } from "../base/dom.js";
 
 /** @typedef {ReturnType<typeof readTheme>} Theme */
 /** @typedef {{css: string[], pixels: Uint32Array, ink: string[]}} Ramp */

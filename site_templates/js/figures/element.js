@@ -1,21 +1,22 @@
 // <attention-figure>: holds a figure's state, and redraws its parts when the state changes.
 
+/** @import { Part } from "../frames/types.js" */
+import { liveCaption } from "../base/caption.js";
+import { box, el, fill, scroller, table, write } from "../base/dom.js";
+import { fixed, t } from "../base/strings.js";
 import { onThemeChange } from "../draw/theme.js";
-import { box, el, fill, scroller, table, write } from "../lab/dom.js";
-import { fixed, t } from "../lab/strings.js";
 
-/** @typedef {Record<string, any>} State */
-/** @typedef {{node: HTMLElement, update: () => void}} Part */
+/** @typedef {Record<string, any>} FigureState */
 /**
  * What a figure's module is given.
  * @typedef {object} Host
- * @property {State} state
+ * @property {FigureState} state
  * @property {Record<string, any[]>} choices the values that each state key may take
- * @property {(patch: State) => void} set
+ * @property {(patch: FigureState) => void} set
  */
 /**
  * What its `open` returns.
- * @typedef {object} Parts
+ * @typedef {object} FigureParts
  * @property {Part[]} controls
  * @property {Part[]} pictures
  * @property {() => string} summary the state and its outcome, in a sentence
@@ -38,18 +39,21 @@ class AttentionFigure extends HTMLElement {
     await attentionLab.painted;
     const script = this.querySelector(":scope > script");
     const { kind, choices, opening, columns } = JSON.parse(script?.textContent ?? "");
-    Object.assign(this.#host, { choices, state: opening });
-    /** @type {{open(host: Host): Parts}} */
+    Object.assign(this.#host, { choices, state: { ...opening } });
+    /** @type {{open(host: Host): FigureParts}} */
     const module = attentionLab.use(`figures/${kind}.js`);
     const parts = module.open(this.#host);
     const summary = el("p", { className: "figure-summary", role: "status" });
     const numbers = scroller(t("panel_table"));
     const fold = el("details", {}, el("summary", {}, t("panel_table")), numbers);
     const names = Object.keys(columns);
+    const caption = this.querySelector(".lab-caption");
+    const markCaption = caption instanceof HTMLElement ? liveCaption(caption) : null;
 
     this.#update = () => {
       for (const part of [...parts.controls, ...parts.pictures]) part.update();
       write(summary, parts.summary());
+      markCaption?.(Object.keys(opening).some((key) => this.#host.state[key] !== opening[key]));
       const headings = [`${kind}_rows`, ...names].map((name) => t(`figure_${name}`));
       const rows = parts
         .rows()
@@ -68,7 +72,7 @@ class AttentionFigure extends HTMLElement {
     onThemeChange(this.#update);
   }
 
-  /** @param {State} patch */
+  /** @param {FigureState} patch */
   #apply(patch) {
     const { choices, state } = this.#host;
     for (const [key, value] of Object.entries(patch)) {
@@ -85,7 +89,7 @@ class AttentionFigure extends HTMLElement {
     return { ...this.#host.state };
   }
 
-  /** @param {State} patch */
+  /** @param {FigureState} patch */
   async set(patch) {
     await this.ready;
     this.#apply(patch);

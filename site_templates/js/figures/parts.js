@@ -1,13 +1,15 @@
 // What both figures are made of: a slider, a titled picture and a line chart.
 
-/** @import { Drawing, Pen } from "../draw/pen.js" */
-/** @import { Host, Part } from "./element.js" */
+/** @import { Drawing, Pen, Type } from "../draw/pen.js" */
+/** @import { Part } from "../frames/types.js" */
+/** @import { Host } from "./element.js" */
+import { box, el, write } from "../base/dom.js";
+import { clamp } from "../base/numbers.js";
+import { exact } from "../base/strings.js";
 import { field } from "../controls/inputs.js";
-import { clamp, figure } from "../draw/figure.js";
-import { box, el, write } from "../lab/dom.js";
-import { exact } from "../lab/strings.js";
+import { figure } from "../draw/figure.js";
 
-/** @type {import("../draw/pen.js").Type} */
+/** @type {Type} */
 export const SMALL = { size: 11, fill: "muted" };
 
 /**

@@ -2,10 +2,10 @@
 
 /** @import { Drawing } from "../draw/pen.js" */
 /** @import { Matrix } from "../maths/attention.js" */
-/** @import { Host, Parts } from "./element.js" */
+/** @import { FigureParts, Host } from "./element.js" */
+import { fixed, t } from "../base/strings.js";
 import { choice, field } from "../controls/inputs.js";
 import { cellsOf, LEGEND, peak, signedLegend, signedLevel, whole } from "../draw/cells.js";
-import { fixed, t } from "../lab/strings.js";
 import { placed, SPEEDS } from "../maths/distance.js";
 import { circle, lineChart, picture, SMALL, slider } from "./parts.js";
 
@@ -86,7 +86,7 @@ function grid(scores, query, key, width) {
 
 /**
  * @param {Host} host
- * @returns {Parts}
+ * @returns {FigureParts}
  */
 export function open(host) {
   const { state, choices, set } = host;

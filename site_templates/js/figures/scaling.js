@@ -1,9 +1,9 @@
 // The scaling figure: one random row of weights, and three averages as d grows.
 
 /** @import { Drawing } from "../draw/pen.js" */
-/** @import { Host, Parts } from "./element.js" */
-import { button } from "../lab/dom.js";
-import { brief, fixed, percent, t } from "../lab/strings.js";
+/** @import { FigureParts, Host } from "./element.js" */
+import { button } from "../base/dom.js";
+import { brief, fixed, percent, t } from "../base/strings.js";
 import { measure, randomDraws } from "../maths/scaling.js";
 import { lineChart, picture, SMALL, slider } from "./parts.js";
 
@@ -37,7 +37,7 @@ function bars(weights, fill, width) {
 
 /**
  * @param {Host} host
- * @returns {Parts}
+ * @returns {FigureParts}
  */
 export function open(host) {
   const { state, choices, set } = host;
@@ -69,7 +69,7 @@ export function open(host) {
     );
   });
   const another = () => set({ draw: (state.draw + 1) % draws.length });
-  /** @type {ReturnType<Parts["rows"]>} */
+  /** @type {ReturnType<FigureParts["rows"]>} */
   const rows = results.map(([unscaled, scaled], step) => [
     choices.d[step],
     Object.fromEntries(

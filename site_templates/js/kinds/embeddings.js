@@ -1,18 +1,18 @@
 // The embeddings lab: untrained heads over an encoder's real word vectors.
 
-/** @import { LabElement } from "../lab/lab.js" */
-/** @import { Payload, Source } from "../lab/types.js" */
+/** @import { Embedded } from "../sources/embedded.js" */
 /** @import { Lexicon } from "../sources/layer.js" */
 /** @import { Words } from "../sources/lexicon.js" */
+/** @import { LabElement, Payload } from "../state/types.js" */
+import { box, button, el } from "../base/dom.js";
+import { shortened, t } from "../base/strings.js";
 import { stateChoice, stateToggle } from "../controls/state.js";
 import { typingBox } from "../controls/typing.js";
-import { box, button, el } from "../lab/dom.js";
 import { openLab } from "../lab/lab.js";
-import { fixed, shortened, t } from "../lab/strings.js";
-import { dotScores } from "../maths/attention.js";
-import { HEAD_WIDTH, OFFSETS } from "../maths/synthetic.js";
 import { pipelinePanel } from "../panels/pipeline.js";
+import { perSide } from "../panels/sides.js";
 import { stripsPanel } from "../panels/strips.js";
+import { embeddedSource } from "../sources/embedded.js";
 import { syntheticLayer } from "../sources/layer.js";
 import { openLexicon, splitWords } from "../sources/lexicon.js";
 
@@ -43,40 +43,14 @@ function unknownWords(lexicon, text, retype) {
 
 /**
  * @param {LabElement} element
- * @param {Payload & Words & {sentences: string[], maxWords: number}} payload
+ * @param {Payload & Words & Embedded} payload
  */
 export async function open(element, payload) {
-  const { sentences, maxWords, rules } = payload;
+  const { sentences, rules } = payload;
   const lexicon = await openLexicon(payload);
-  const layer = syntheticLayer(lexicon, sentences);
+  const synthetic = syntheticLayer(lexicon, sentences);
 
-  /** @type {Source} */
-  const source = {
-    layers: [{ number: null, heads: OFFSETS.map((_, id) => ({ id, name: "" })) }],
-    sentences,
-    async prepare({ text }) {
-      if (!text) return;
-      const words = splitWords(text);
-      const count = words.length;
-      if (count > maxWords) throw new RangeError(t("too_many_words", { count, most: maxWords }));
-      if (!words.some(lexicon.has)) throw new RangeError(t("no_known_words"));
-      if (words.some(lexicon.isRough)) await lexicon.load();
-    },
-    tokens: (state) => layer.words(state).tokens,
-    head(state) {
-      const { Q, K, V } = layer.head(state);
-      return { scores: dotScores(Q, K, state.scale), d: HEAD_WIDTH, Q, K, V };
-    },
-    notes({ text, projection, head }) {
-      const [first, offset] = [Number(head) * HEAD_WIDTH, OFFSETS[Number(head)]];
-      const slots = {
-        first,
-        last: first + HEAD_WIDTH - 1,
-        offset: (offset > 0 ? "+" : "") + fixed(offset, 0),
-      };
-      const rough = splitWords(text).some(lexicon.isRough);
-      return [t(`note_${projection}`, slots), ...(rough ? [t("note_int8")] : [])];
-    },
+  return openLab(element, payload, embeddedSource(payload, lexicon, synthetic), {
     controls: (lab) => [
       stateChoice(lab, "projection", () =>
         rules.projection.choices.map((name) => [name, t(`projection_${name}`)]),
@@ -90,9 +64,8 @@ export async function open(element, payload) {
         placeholder: t(payload.vocabulary.words ? "type_here" : "type_known"),
       }),
     panels: {
-      strips: (lab) => stripsPanel(lab, layer),
-      pipeline: (lab) => pipelinePanel(lab, layer),
+      strips: (lab) => perSide(lab, (side) => stripsPanel(side, synthetic)),
+      pipeline: (lab) => perSide(lab, (side) => pipelinePanel(side, synthetic)),
     },
-  };
-  return openLab(element, payload, source);
+  });
 }

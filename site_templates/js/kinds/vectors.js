@@ -1,13 +1,14 @@
 // The vectors lab: attention over vectors and matrices that the author wrote and readers may edit.
 
-/** @import { LabElement } from "../lab/lab.js" */
-/** @import { Payload, Source } from "../lab/types.js" */
+/** @import { Source } from "../runs/types.js" */
 /** @import { Written } from "../sources/edits.js" */
+/** @import { LabElement, Payload } from "../state/types.js" */
+import { t } from "../base/strings.js";
 import { openLab } from "../lab/lab.js";
-import { t } from "../lab/strings.js";
-import { wholeWords } from "../lab/units.js";
-import { dotScores, project } from "../maths/attention.js";
+import { project } from "../maths/attention.js";
 import { editorPanel } from "../panels/editor.js";
+import { wholeWords } from "../runs/axis.js";
+import { makeRun, scored } from "../runs/run.js";
 import { edited } from "../sources/edits.js";
 
 /**
@@ -15,24 +16,23 @@ import { edited } from "../sources/edits.js";
  * @param {Payload & Written} payload
  */
 export function open(element, payload) {
-  const tokens = wholeWords(payload.labels);
+  const { layers, labels, names, matrices, opening } = payload;
+  const axes = { text: wholeWords(labels) };
   /** @type {Source} */
   const source = {
-    layers: [{ number: null, heads: payload.names.map((name, id) => ({ id, name })) }],
-    sentences: [payload.labels.join(" ")],
-    async prepare(state) {
-      edited(payload.matrices, state.edits);
+    layers,
+    headLabels: names,
+    sentences: [labels.join(" ")],
+    async run({ edits }) {
+      const now = edited(matrices, edits);
+      return makeRun(axes, layers, async ({ index }, scale) => {
+        const [Q, K, V] = ["wq", "wk", "wv"].map((W) => project(now.x, now[`${W}.${index}`]));
+        return scored({ Q, K, V }, scale);
+      });
     },
-    tokens: () => tokens,
-    head({ edits, head, scale }) {
-      const matrices = edited(payload.matrices, edits);
-      const [Q, K, V] = ["wq", "wk", "wv"].map((W) =>
-        project(matrices.x, matrices[`${W}.${head}`]),
-      );
-      return { scores: dotScores(Q, K, scale), d: Q[0].length, Q, K, V };
-    },
-    notes: (state) => (state.edits === payload.opening.edits ? [] : [t("note_edited")]),
-    panels: { editor: (lab) => editorPanel(lab, payload) },
+    notes: ({ edits }) => (edits === opening.edits ? [] : [t("note_edited")]),
   };
-  return openLab(element, payload, source);
+  return openLab(element, payload, source, {
+    panels: { editor: (lab) => editorPanel(lab, payload) },
+  });
 }

@@ -1,85 +1,99 @@
 // A lab: one state, changed through one door, and the parts that follow it.
 
-/** @import { Frame, Part, Patch, Payload, Scene, Source, Spot, State } from "./types.js" */
+/** @import { Frame, Lab, Side } from "../frames/types.js" */
+/** @import { Source } from "../runs/types.js" */
+/** @import { LabElement, Patch, Payload, State } from "../state/types.js" */
+/** @import { Pointer } from "./sides.js" */
+/** @import { Extras } from "./stage.js" */
+import { memo } from "../base/memo.js";
 import { onThemeChange } from "../draw/theme.js";
-import { followAddress, linkedPatch } from "./address.js";
-import { makeFrame, weightInputs } from "./frame.js";
-import { followLinks } from "./links.js";
-import { memo } from "./memo.js";
+import { makeFrame, weightsKey } from "../frames/frame.js";
+import { runKey } from "../runs/run.js";
+import { followAddress, linkedPatch } from "../state/address.js";
+import { followLinks } from "../state/links.js";
+import { resolve } from "../state/state.js";
+import { ROLES } from "../state/units.js";
+import { exported } from "./exports.js";
+import { framesOf, makeSide } from "./sides.js";
 import { stage } from "./stage.js";
-import { compared, resolve } from "./state.js";
-import { counterpart } from "./units.js";
-
-/** @typedef {HTMLElement & {fail(error: unknown): void}} LabElement */
 
 /**
- * A state with its frame, and the second panel's if it compares two.
+ * Returns a function that gives the state after a patch, with its frames.
+ * It keeps the last few runs and frames, which most patches leave as they are.
+ * @param {Payload} payload
  * @param {Source} source
- * @param {State} state
- * @param {ReturnType<typeof memo>} kept frames that may serve again
  */
-async function framed(source, state, kept) {
-  /** @type {(own: State) => Promise<Frame>} */
-  const frameFor = async (own) => ({
-    ...(await kept([weightInputs(own)], () => makeFrame(source, own))),
-    state: own,
-  });
-  const second = compared(state);
-  const [frame, other] = [await frameFor(state), second && (await frameFor(second))];
-  if (other) {
-    const query = counterpart(state.query, frame.queries, other.queries);
-    other.state = { ...other.state, query, key: counterpart(state.key, frame.keys, other.keys) };
-  }
-  return { state, frame, other };
+function stepper(payload, source) {
+  const runs = memo(6);
+  const frames = memo(2);
+  const runFor = (/** @type {State} */ state) => runs([runKey(state)], () => source.run(state));
+  const frameFor = (/** @type {State} */ state) =>
+    frames([weightsKey(state)], async () => makeFrame(await runFor(state), state));
+
+  return async (/** @type {State} */ old, /** @type {Patch} */ patch) => {
+    const state = await resolve(payload, { ...source, run: runFor }, old, patch);
+    const shown = await framesOf(state, frameFor);
+    for (const { run } of shown) run.preload?.();
+    return { state, frames: shown };
+  };
 }
 
-export class Lab {
-  /** @type {Spot} what the pointer is on; never part of the state */
-  point = {};
-  /** @type {Part[]} the view that leads: two of them, when comparing */
-  leads = [];
+/** @implements {Lab} */
+export class LiveLab {
+  /** @type {Pointer | null} what the pointer is on; never part of the state */
+  pointer = null;
+  #sides = [makeSide(this, 0), makeSide(this, 1)];
+  #step;
   #stage;
-  #kept;
   #queue = Promise.resolve();
   /** @type {Patch | null} the last patch in the queue, if it is a reader's and has not started */
   #waiting = null;
 
   /**
-   * @param {LabElement} element
-   * @param {Payload} payload
-   * @param {Source} source
-   * @param {Awaited<ReturnType<typeof framed>>} first
-   * @param {ReturnType<typeof memo>} kept
+   * @param {Pick<Lab, "element" | "payload" | "source">} lab
+   * @param {Extras} extras
+   * @param {ReturnType<typeof stepper>} step
+   * @param {{state: State, frames: Frame[]}} first
    */
-  constructor(element, payload, source, { state, frame, other }, kept) {
+  constructor({ element, payload, source }, extras, step, { state, frames }) {
     this.element = element;
     this.payload = payload;
     this.source = source;
     this.state = state;
-    this.frame = frame;
-    this.other = other;
-    this.#kept = kept;
-    this.#stage = stage(this);
+    this.frames = frames;
+    this.#step = step;
+    this.#stage = stage(this, extras);
     element.querySelector(".lab-stage")?.append(this.#stage.node);
     this.#stage.update();
   }
 
+  /** @returns {Side[]} */
+  get sides() {
+    return this.#sides.slice(0, this.frames.length);
+  }
+
   /**
-   * Patches apply in the order given, so a slow result never replaces a newer one.
-   * @param {Patch} patch
+   * Tasks run in the order given, so a slow result never replaces a newer one.
+   * @template T
+   * @param {() => Promise<T>} task
    */
-  set(patch, fromOpening = false) {
+  #enqueue(task) {
     this.#waiting = null;
-    const done = this.#queue.then(async () => {
+    const done = this.#queue.then(task);
+    const ignore = () => {};
+    this.#queue = done.then(ignore, ignore);
+    return done;
+  }
+
+  /** @param {Patch} patch */
+  set(patch, fromOpening = false) {
+    return this.#enqueue(async () => {
       if (this.#waiting === patch) this.#waiting = null;
       const old = fromOpening ? this.payload.opening : this.state;
-      const state = await resolve(this.source, this.payload.rules, old, patch);
-      Object.assign(this, await framed(this.source, state, this.#kept), { point: {} });
+      Object.assign(this, await this.#step(old, patch), { pointer: null });
       this.redraw();
       this.element.dispatchEvent(new CustomEvent("change", { bubbles: true }));
     });
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   /**
@@ -103,6 +117,20 @@ export class Lab {
     this.#waiting = patch;
   }
 
+  /**
+   * An export takes its turn among the patches, so it holds one state from start to end.
+   * @param {string} format
+   * @returns {Promise<Blob>}
+   */
+  export(format) {
+    return this.#enqueue(async () => {
+      const leads = this.#stage.leads();
+      await Promise.all(leads.map((lead) => lead.settled?.()));
+      this.pointAt({ side: 0, spot: {} });
+      return exported(this, leads, format);
+    });
+  }
+
   redraw() {
     try {
       this.#stage.update();
@@ -112,24 +140,13 @@ export class Lab {
     }
   }
 
-  /** @param {Spot} point */
-  pointAt(point) {
-    if (point.query === this.point.query && point.key === this.point.key) return;
-    this.point = point;
-    this.#stage.light?.();
-  }
-
-  /**
-   * What a view should draw: the first panel's frame, or the second's.
-   * @returns {Scene}
-   */
-  scene(second = false) {
-    const frame = (second && this.other) || this.frame;
-    const { queries, keys } = this.frame;
-    const query = counterpart(this.point.query ?? this.state.query, queries, frame.queries);
-    const key = counterpart(this.point.key ?? this.state.key, keys, frame.keys);
-    const pointing = typeof this.point.query === "number";
-    return { frame, query, key, subject: query ?? frame.example, pointing };
+  /** @param {Pointer} pointer */
+  pointAt(pointer) {
+    const empty = ROLES.every((role) => pointer.spot[role] === undefined);
+    const next = empty ? null : pointer;
+    if (JSON.stringify(next) === JSON.stringify(this.pointer)) return;
+    this.pointer = next;
+    this.#stage.light();
   }
 }
 
@@ -138,15 +155,15 @@ export class Lab {
  * @param {LabElement} element
  * @param {Payload} payload
  * @param {Source} source
+ * @param {Extras} [extras]
  */
-export async function openLab(element, payload, source) {
+export async function openLab(element, payload, source, extras = {}) {
   const { rules, opening } = payload;
   const linked = linkedPatch(element.id, rules);
+  const step = stepper(payload, source);
   // Typed text may need a model, which must not hold up the first drawing.
-  const plain = opening.text ? { ...opening, text: "", query: null, key: null } : opening;
-  const kept = memo(2);
-  const first = await framed(source, await resolve(source, rules, plain, {}), kept);
-  const lab = new Lab(element, payload, source, first, kept);
+  const first = await step(opening, { text: "" });
+  const lab = new LiveLab({ element, payload, source }, extras, step, first);
   // A link that no longer fits the lab is ignored.
   const followed =
     linked &&
@@ -154,7 +171,7 @@ export async function openLab(element, payload, source) {
       () => true,
       () => false,
     ));
-  if (!followed && plain !== opening) await lab.set({}, true);
+  if (!followed && opening.text) await lab.set({}, true);
   onThemeChange(() => lab.redraw());
   followAddress(lab);
   followLinks(lab);

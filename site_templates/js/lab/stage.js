@@ -1,22 +1,31 @@
 // Everything inside a lab, put together: controls, views, read-out, notes and panels.
 
-/** @import { Lab } from "./lab.js" */
-/** @import { Part } from "./types.js" */
+/** @import { Lab, Part } from "../frames/types.js" */
+import { box, button, el, fill } from "../base/dom.js";
+import { t } from "../base/strings.js";
 import { controlBar } from "../controls/bar.js";
 import { insidePanel } from "../panels/inside.js";
 import { rowPanel } from "../panels/row.js";
 import { sharePanel } from "../panels/share.js";
+import { perSide } from "../panels/sides.js";
 import { sourcePanel } from "../panels/source.js";
 import { tablePanel } from "../panels/table.js";
 import { viewArea } from "../views/area.js";
-import { headTitle, notesOn, readout } from "./describe.js";
-import { box, button, el, fill, write } from "./dom.js";
-import { t } from "./strings.js";
+import { commentary } from "./commentary.js";
 
+/**
+ * The controls and panels of a kind's own.
+ * @typedef {object} Extras
+ * @property {(lab: Lab) => Part[]} [controls]
+ * @property {(lab: Lab) => Part} [typing]
+ * @property {Record<string, (lab: Lab) => Part>} [panels]
+ */
+
+/** @type {Record<string, (lab: Lab) => Part>} */
 const PANELS = {
-  row: rowPanel,
-  inside: insidePanel,
-  table: tablePanel,
+  row: (lab) => perSide(lab, rowPanel),
+  inside: (lab) => perSide(lab, insidePanel),
+  table: (lab) => perSide(lab, tablePanel),
   share: sharePanel,
   source: sourcePanel,
 };
@@ -47,11 +56,10 @@ function tabs(lab, key) {
 /**
  * The panel that is open. None is made until it is asked for.
  * @param {Lab} lab
+ * @param {typeof PANELS} makers
  * @returns {Part}
  */
-function panelArea(lab) {
-  /** @type {Record<string, (lab: Lab) => Part>} */
-  const makers = { ...PANELS, ...lab.source.panels };
+function panelArea(lab, makers) {
   /** @type {Record<string, Part>} */
   const made = {};
   const node = box("lab-panel");
@@ -68,56 +76,26 @@ function panelArea(lab) {
 }
 
 /**
- * The read-out and the notes for the eye, and a short announcement for screen readers.
  * @param {Lab} lab
- * @returns {Part}
+ * @param {Extras} extras
  */
-function commentary(lab) {
-  const line = el("p", { className: "lab-readout" });
-  const notes = el("p", { className: "lab-notes" });
-  const spoken = el("p", { className: "lab-unseen", role: "status" });
-  let [timer, last] = [0, ""];
-  const caption = lab.element.querySelector(".lab-caption")?.cloneNode(true) ?? "";
-  const light = () => {
-    // In a comparison, each side's title already sums up its row.
-    const scene = lab.scene();
-    write(line, lab.leads.length > 1 && scene.key === null ? "" : readout(scene));
-  };
-  return {
-    node: box("lab-commentary", line, caption, notes, spoken),
-    light,
-    update() {
-      light();
-      const frames = lab.other ? [lab.frame, lab.other] : [lab.frame];
-      write(notes, [...new Set(frames.flatMap((frame) => notesOn(lab.source, frame)))].join("\n"));
-      const words = `${headTitle(lab.source, lab.state.head)}. ${readout(lab.scene())}`;
-      if (last && words !== last) {
-        clearTimeout(timer);
-        timer = setTimeout(() => write(spoken, words), 300);
-      }
-      last = words;
-    },
-  };
-}
-
-/**
- * @param {Lab} lab
- * @returns {Part}
- */
-export function stage(lab) {
+export function stage(lab, { controls, typing, panels }) {
+  const area = viewArea(lab);
+  /** @type {Part[]} */
   const parts = [
-    controlBar(lab),
+    controlBar(lab, controls?.(lab) ?? [], typing?.(lab)),
     tabs(lab, "view"),
-    viewArea(lab),
-    commentary(lab),
+    area,
+    commentary(lab, area),
     tabs(lab, "panel"),
-    panelArea(lab),
+    panelArea(lab, { ...PANELS, ...panels }),
   ];
   const node = box("lab-parts", ...parts.map((part) => part.node));
   // The lab's own `change` event is the only one that leaves it.
   node.onchange = (event) => event.stopPropagation();
   return {
     node,
+    leads: area.leads,
     update() {
       for (const part of parts) part.update();
     },

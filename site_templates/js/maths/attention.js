@@ -3,7 +3,7 @@
 
 /** @typedef {number[] | Float32Array | Float64Array} Vector */
 /** @typedef {Vector[]} Matrix */
-/** @typedef {{causal?: boolean, hideSelf?: boolean}} Mask */
+/** @typedef {{causal?: boolean, hideSelf?: boolean, reach?: number}} Mask */
 
 /**
  * How much two vectors point the same way.
@@ -58,10 +58,13 @@ export function dotScores(Q, K, scale = true) {
  * @param {number} query its position
  * @param {Mask} mask
  */
-export function applyMask(scores, query, { causal, hideSelf }) {
+export function applyMask(scores, query, { causal, hideSelf, reach = Infinity }) {
   const masked = new Float64Array(scores);
   if (causal) masked.fill(-Infinity, query + 1);
   if (hideSelf) masked[query] = -Infinity;
+  // Some models have a sliding window, which hides the keys that are more than `reach` away.
+  masked.fill(-Infinity, 0, Math.max(0, query - reach));
+  masked.fill(-Infinity, query + reach + 1);
   return masked;
 }
 

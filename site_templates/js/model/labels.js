@@ -1,6 +1,7 @@
 // Tokens as people read them: what models/labels.py does, for WordPiece.
 
-/** @import {Piece, Rules, Tokens} from "./types.js" */
+/** @import {Piece, TokenizerRules} from "./types.js" */
+/** @import {Axis} from "../runs/types.js" */
 
 /** @type {Record<string, string>} */
 const SIGNS = { "\n": "↵", "\t": "⇥", "\x7f": "␡" };
@@ -8,8 +9,8 @@ const SIGNS = { "\n": "↵", "\t": "⇥", "\x7f": "␡" };
 /**
  * @param {string[]} text its characters
  * @param {Piece[]} pieces
- * @param {Rules} rules
- * @returns {Tokens}
+ * @param {TokenizerRules} rules
+ * @returns {Axis}
  */
 export function labelTokens(text, pieces, rules) {
   const spans = pieces.map((piece, i) => withAccents(text, piece, pieces[i + 1]));
@@ -34,7 +35,7 @@ export function labelTokens(text, pieces, rules) {
     return parts.filter(Boolean).join(" ");
   };
 
-  /** @type {Tokens} */
+  /** @type {Axis} */
   const tokens = { ids: [], labels: [], spaces: [], words: [], special: [], word_labels: [] };
   let read = 0;
   let wordStart = 0;

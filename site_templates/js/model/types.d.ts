@@ -1,16 +1,18 @@
+import type { Axis } from "../runs/types.js";
+
 /** What models/quantised.py says about a packed model. */
 export interface Manifest {
   config: { layers: number; heads: number; epsilon: number };
   maxTokens: number;
   /** Where each tensor starts, and its shape. */
   tensors: Record<string, number[]>;
-  /** Where the deflated `Rules` start. */
+  /** Where the deflated `TokenizerRules` start. */
   tokenizer: number;
   bytes: number;
 }
 
 /** A tokenizer, as models/wordpiece.py describes it. */
-export interface Rules {
+export interface TokenizerRules {
   vocabulary: string[];
   special: Record<string, number>;
   before: number[];
@@ -35,14 +37,12 @@ export interface Piece {
   continues?: boolean;
 }
 
-export type Tokens = import("../lab/types.js").Tokens;
-
 export type Rows = Float32Array[];
 /** `weight` is [out, in]. */
 export type Linear = { weight: Rows; bias: Float32Array };
 export type Norm = { gain: Float32Array; bias: Float32Array; epsilon: number };
 
-export interface Layer {
+export interface BertLayer {
   q: Linear;
   k: Linear;
   v: Linear;
@@ -56,11 +56,11 @@ export interface Bert {
   position(index: number): Float32Array;
   segment?: Float32Array;
   embeddingNorm: Norm;
-  layers: Layer[];
+  layers: BertLayer[];
 }
 
 export interface Result {
-  tokens: Tokens;
+  tokens: Axis;
   /** Each is [n, heads·d], row by row. */
   layers: { q: Float32Array; k: Float32Array; v: Float32Array }[];
 }

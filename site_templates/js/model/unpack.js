@@ -1,6 +1,6 @@
 // From the bytes that models/quantised.py packed to a model. models/bitpack.py has the format.
 
-/** @import {Bert, Manifest, Rules} from "./types.js" */
+/** @import {Bert, Manifest, TokenizerRules} from "./types.js" */
 
 /**
  * @param {Manifest} manifest
@@ -50,7 +50,7 @@ export function unpackModel({ config, tensors }, bytes) {
 /**
  * @param {Manifest} manifest
  * @param {Uint8Array<ArrayBuffer>} bytes
- * @returns {Promise<Rules>}
+ * @returns {Promise<TokenizerRules>}
  */
 export function unpackRules(manifest, bytes) {
   const stream = new DecompressionStream("deflate");

@@ -1,10 +1,10 @@
 // WordPiece: split the text into words, then each word into the longest pieces that are known.
 
-/** @import {Piece, Rules} from "./types.js" */
+/** @import {Piece, TokenizerRules} from "./types.js" */
 /** @typedef {{letter: string, at: number}[]} Word normalised letters, and where each was typed */
 
 export class WordPiece {
-  /** @param {Rules} rules */
+  /** @param {TokenizerRules} rules */
   constructor(rules) {
     this.rules = rules;
     this.ids = new Map(rules.vocabulary.map((token, id) => [token, id]));

@@ -1,17 +1,25 @@
 // Editing a vectors lab: type any number, drag it sideways, or drag a word about the plane.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
+/** @import { Lab, Part } from "../frames/types.js" */
+/** @import { HeadName } from "../runs/types.js" */
 /** @import { Written } from "../sources/edits.js" */
-import { arrowStep, clamp } from "../draw/figure.js";
-import { box, button, el, fill, scroller, subscripted, table } from "../lab/dom.js";
-import { exact, t } from "../lab/strings.js";
+import { box, button, el, fill, scroller, subscripted, table } from "../base/dom.js";
+import { clamp } from "../base/numbers.js";
+import { exact, t } from "../base/strings.js";
+import { arrowStep } from "../draw/figure.js";
+import { headTitle } from "../frames/describe.js";
 import { edited, LARGEST, withEdit } from "../sources/edits.js";
 import { barsView } from "../views/bars.js";
 import { plane } from "./plane.js";
+import { perSide } from "./sides.js";
 
-/** @type {Record<string, string[]>} each kind of matrix: its title and its role */
-const NAMES = { x: ["X", ""], wq: ["W_Q", "query"], wk: ["W_K", "key"], wv: ["W_V", "value"] };
+/** @type {Record<string, {title: string, role: string}>} each kind of matrix */
+const NAMES = {
+  x: { title: "X", role: "" },
+  wq: { title: "W_Q", role: "query" },
+  wk: { title: "W_K", role: "key" },
+  wv: { title: "W_V", role: "value" },
+};
 
 /**
  * One number. It takes a point or a comma, the up and down keys, and a sideways drag.
@@ -74,36 +82,45 @@ export function editorPanel(lab, { matrices, labels, axes: named }) {
     lab.act({ edits });
   };
 
-  /** @param {string} name */
-  function grid(name) {
-    const [title, role] = NAMES[name.split(".")[0]];
+  const manyHeads = lab.source.layers[0].heads > 1;
+
+  /**
+   * @param {string} kind
+   * @param {HeadName} [head]
+   */
+  function grid(kind, head) {
+    const { title, role } = NAMES[kind];
+    const name = head === undefined ? kind : `${kind}.${head}`;
+    const owner = head !== undefined && manyHeads ? ` · ${headTitle(lab.source, head)}` : "";
     const [rows, columns] =
       name === "x" ? [labels, axes] : [axes, matrices[name][0].map((_, i) => `${i}`)];
     const boxes = rows.map((row, i) =>
       columns.map((column, j) =>
-        numberBox(`${title}: ${row}, ${column}`, (value) => change([[name, i, j, value]])),
+        numberBox(`${title}: ${row}, ${column}${owner}`, (value) => change([[name, i, j, value]])),
       ),
     );
     const body = boxes.map((line, i) => [rows[i], ...line.map((each) => each.input)]);
     const node = table("", [[t(name === "x" ? "word" : "axis"), ...columns], ...body]);
-    node.caption?.append(...subscripted(title));
+    node.caption?.append(...subscripted(title), owner);
     node.dataset.role = role;
-    return { node: scroller(title, node), boxes };
+    return { node: scroller(title + owner, node), name, boxes };
   }
 
-  /** @type {Record<string, ReturnType<typeof grid>>} */
-  const grids = { x: grid("x") };
+  const inputs = grid("x");
+  /** @type {Record<HeadName, ReturnType<typeof grid>[]>} */
+  const made = {};
   const heads = box("lab-grids");
-  const map = plane(lab, axes, () => edited(matrices, lab.state.edits).x, change);
-  const bars = barsView(lab, 4);
+  const map = plane(lab.sides[0], axes, () => edited(matrices, lab.state.edits).x, change);
+  const bars = perSide(lab, (side) => barsView(side, 4));
   const restore = button(t("restore"), () => lab.act({ edits: lab.payload.opening.edits }));
 
   function update() {
     const now = edited(matrices, lab.state.edits);
-    const names = ["wq", "wk", "wv"].map((name) => `${name}.${lab.state.head}`);
-    for (const name of ["x", ...names]) {
-      grids[name] ??= grid(name);
-      grids[name].boxes.forEach((line, i) => {
+    const shown = [...new Set(lab.sides.map(({ frame }) => frame.state.head))];
+    for (const head of shown) made[head] ??= ["wq", "wk", "wv"].map((kind) => grid(kind, head));
+    const grids = shown.flatMap((head) => made[head]);
+    for (const { name, boxes } of [inputs, ...grids]) {
+      boxes.forEach((line, i) => {
         line.forEach(({ input, show }, j) => {
           show(now[name][i][j]);
           input.classList.toggle("edited", now[name][i][j] !== matrices[name][i][j]);
@@ -112,12 +129,12 @@ export function editorPanel(lab, { matrices, labels, axes: named }) {
     }
     fill(
       heads,
-      names.map((name) => grids[name].node),
+      grids.map((each) => each.node),
     );
     for (const part of [map, bars]) part.update();
   }
 
   const help = box("lab-row", el("p", { className: "lab-hint" }, t("editor_help")), restore);
-  const top = box("lab-grids", map.node, grids.x.node, bars.node);
+  const top = box("lab-grids", map.node, inputs.node, bars.node);
   return { node: box("lab-editor", help, top, heads), update, light: bars.light };
 }

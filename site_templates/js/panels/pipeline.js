@@ -1,21 +1,22 @@
 // The query word's way out of the layer: eight heads, joined, mixed by W_O and added to X.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
-/** @import { Layer } from "../sources/layer.js" */
+/** @import { Part, Side } from "../frames/types.js" */
+/** @import { SyntheticLayer } from "../sources/layer.js" */
+import { box, el, subscripted, write } from "../base/dom.js";
+import { t } from "../base/strings.js";
 import { peak } from "../draw/cells.js";
-import { box, el, subscripted, write } from "../lab/dom.js";
-import { t } from "../lab/strings.js";
+import { chosenQuery } from "../frames/row.js";
 import { applyMask, dotScores, softmax, weightedSum } from "../maths/attention.js";
 import { HEADS, joinHeads, outputMatrix } from "../maths/synthetic.js";
+import { maskOf } from "../runs/measure.js";
 import { strip } from "./strip.js";
 
 /**
- * @param {Lab} lab
- * @param {Layer} layer
+ * @param {Side} side
+ * @param {SyntheticLayer} layer
  * @returns {Part}
  */
-export function pipelinePanel(lab, layer) {
+export function pipelinePanel(side, layer) {
   const WO = outputMatrix();
   const [heads, joined, mixer, mixed, input, output] = [
     strip("value"),
@@ -29,18 +30,21 @@ export function pipelinePanel(lab, layer) {
   const labels = Array.from({ length: HEADS }, (_, head) => t("head_numbered", { head }));
 
   function update() {
-    const { state, frame } = lab;
-    const query = state.query ?? frame.example;
+    const { frame } = side;
+    const { state } = frame;
+    const [open] = frame.choice.members;
+    const mask = maskOf(open.layer, state.mask);
+    const query = chosenQuery(frame);
     const outputs = labels.map((_, head) => {
-      const { Q, K, V } = layer.head({ ...state, head });
+      const { Q, K, V } = layer.head(state, head);
       const [scores] = dotScores([Q[query]], K, state.scale);
-      return weightedSum(softmax(applyMask(scores, query, frame.mask), state.temperature), V);
+      return weightedSum(softmax(applyMask(scores, query, mask), state.temperature), V);
     });
-    const x = layer.head(state).X[query];
+    const x = layer.head(state, open.index).X[query];
     const result = joinHeads(x, outputs, WO);
     const limit = peak([x, result.z, result.output]);
     write(title, t("pipeline_title", { query: frame.queries[query].label }));
-    heads.show({ title: "Z_head", matrix: outputs, labels, lit: Number(state.head) });
+    heads.show({ title: "Z_head", matrix: outputs, labels, lit: open.index });
     joined.show({ title: "Z_concat", matrix: [result.joined] });
     mixer.show({ title: "W_O", matrix: WO });
     mixed.show({ title: "Z = Z_concat·W_O", matrix: [result.z], limit });

@@ -1,27 +1,28 @@
 // The words' vectors on two of their axes. The query's can be dragged.
 
 /** @import { Drawing } from "../draw/pen.js" */
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
+/** @import { Part, Side } from "../frames/types.js" */
+import { box } from "../base/dom.js";
+import { clamp } from "../base/numbers.js";
+import { exact, t } from "../base/strings.js";
 import { choice, field } from "../controls/inputs.js";
 import { peak } from "../draw/cells.js";
-import { arrowStep, clamp, figure } from "../draw/figure.js";
-import { fitted, measure } from "../draw/labels.js";
-import { box } from "../lab/dom.js";
-import { exact, t } from "../lab/strings.js";
+import { arrowStep, figure } from "../draw/figure.js";
+import { fitted, textWidth } from "../draw/labels.js";
+import { chosenQuery } from "../frames/row.js";
 
 const PAD = 14;
 
 /**
- * @param {Lab} lab
+ * @param {Side} side
  * @param {string[]} axes
  * @param {() => number[][]} vectors
  * @param {(changes: [string, number, number, number][]) => void} change
  * @returns {Part}
  */
-export function plane(lab, axes, vectors, change) {
+export function plane(side, axes, vectors, change) {
   const shown = [0, Math.min(1, axes.length - 1)];
-  const word = () => lab.state.query ?? lab.frame.example;
+  const word = () => chosenQuery(side.frame);
   let [reach, half, dragging] = [1, 1, false];
   const placeOf = (/** @type {number[]} */ vector) =>
     shown.map((axis, i) => half + ((i ? -1 : 1) * vector[axis] * (half - PAD)) / reach);
@@ -47,9 +48,9 @@ export function plane(lab, axes, vectors, change) {
         /** @type {number[][]} where labels already stand */
         const taken = [];
         for (const i of new Set([word(), ...places.keys()])) {
-          const [[x, y], { label }, own] = [places[i], lab.frame.queries[i], i === word()];
+          const [[x, y], { label }, own] = [places[i], side.frame.queries[i], i === word()];
           const type = { size: 12, bold: own, fill: own ? "query" : "ink" };
-          const wide = measure(label, type);
+          const wide = textWidth(label, type);
           const left = clamp(x + 7, 2, 2 * half - wide - 2);
           const top = Math.max(8, y - (own ? 16 : 9));
           if (!own) pen.rect(x - 4, y - 4, 8, 8, { fill: "key-mark", radius: 4 });
@@ -69,8 +70,8 @@ export function plane(lab, axes, vectors, change) {
   const moveTo = (/** @type {number[]} */ values) =>
     change(shown.map((axis, i) => ["x", word(), axis, Math.round(10 * values[i]) / 10]));
   const view = figure(draw, {
-    label: () => t("about_plane", { query: lab.frame.queries[word()].label }),
-    pick: (spot) => lab.act(spot),
+    label: () => t("about_plane", { query: side.frame.queries[word()].label }),
+    pick: (spot) => side.select(spot),
     press(event) {
       const step = event.key.startsWith("Arrow") && arrowStep(event);
       const [x, y] = shown.map((axis) => vectors()[word()][axis]);
@@ -82,7 +83,7 @@ export function plane(lab, axes, vectors, change) {
   // Only the handle takes a touch for itself; elsewhere a finger still scrolls the page.
   const handle = view.node.appendChild(box("lab-handle"));
   handle.onpointerdown = (event) => {
-    if (lab.state.query === null) lab.act({ query: word() });
+    if (side.frame.state.query === null) side.select({ query: word() });
     dragging = true;
     handle.setPointerCapture(event.pointerId);
   };

@@ -1,58 +1,85 @@
 // The query's row, word by word: each score, weight and weighted value, with its formula.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
-import { box, el, scroller, subscripted, table, write } from "../lab/dom.js";
-import { rowOf } from "../lab/row.js";
-import { brief, fixed, percent, t } from "../lab/strings.js";
+/** @import { Row } from "../frames/row.js" */
+/** @import { Frame, Part, Side } from "../frames/types.js" */
+/** @import { Vector } from "../maths/attention.js" */
+import { box, el, scroller, subscripted, table, write } from "../base/dom.js";
+import { brief, exact, fixed, isolated, percent, shortened, t } from "../base/strings.js";
+import { pieceChoice } from "../controls/pieces.js";
+import { chosenQuery, rowOf } from "../frames/row.js";
 import { dot } from "../maths/attention.js";
 
 const MOST_KEYS = 40;
 
-/** @param {import("../maths/attention.js").Vector} vector */
+/** @param {Vector} vector */
 const length = (vector) => Math.sqrt(dot(vector, vector));
 
 /** One line of the table, made once and then only rewritten. */
 function line() {
   const pair = () => [el("small"), el("span")];
-  const [word, score, value] = [pair().reverse(), pair(), pair()];
-  const [name, ...sums] = [word, score, value].map((parts) => box("lab-cell", ...parts));
+  const word = pair().reverse();
+  const score = pair();
+  const value = pair();
+  const merged = pair();
+  const cell = (/** @type {Node[]} */ parts) => box("lab-cell", ...parts);
+  const name = cell(word);
+  const tempered = cell([]);
   const share = box("lab-cell lab-bar");
-  const cells = [sums[0], share, sums[1]].map((cell) => el("td", {}, cell));
-  const node = el("tr", {}, el("th", { scope: "row" }, name), ...cells);
-  return { node, name, word, score, value, share };
+  const node = el(
+    "tr",
+    {},
+    el("th", { scope: "row" }, name),
+    el("td", {}, cell(score)),
+    el("td", { className: "lab-tempered" }, tempered),
+    el("td", {}, share),
+    el("td", { className: "lab-merged" }, cell(merged)),
+    el("td", {}, cell(value)),
+  );
+  return { node, name, word, score, tempered, share, merged, value };
 }
 
 /**
  * @param {ReturnType<typeof line>} cells
- * @param {NonNullable<ReturnType<typeof rowOf>>} row
+ * @param {Frame} frame
+ * @param {Row} row
  * @param {number} index among the row's keys
- * @param {boolean} cross
  */
-function fillLine({ name, word, score, value, share }, row, index, cross) {
-  const [{ columns, head }, { token, label, masked, weighted }] = [row, row.keys[index]];
-  const [weight, known] = [row.weights[token], columns[1][token] > -Infinity];
-  const role = token === row.query && !cross ? "query" : "key";
+function fillLine({ name, word, score, tempered, share, merged, value }, frame, row, index) {
+  const { columns, arrays } = row;
+  const { token, unit, label, isQuery, masked, weighted } = row.keys[index];
+  const weight = row.weights[token];
+  const known = columns[1][token] > -Infinity;
+  const role = isQuery ? "query" : "key";
   if (name.dataset.role !== role) name.dataset.role = role;
   write(word[0], label);
   write(word[1], t(`role_${role}`) + (masked ? `, ${t("masked")}` : ""));
   const divided = known && row.divisor !== 1;
-  write(score[0], divided ? `${brief(columns[0][token])} ÷ √${head.d} =` : "");
+  write(score[0], divided ? `${brief(columns[0][token])} ÷ √${arrays.d} =` : "");
   write(score[1], known ? brief(columns[1][token]) : "–");
+  write(tempered, brief(columns[3][token]));
   write(share, percent(weight));
   share.style.setProperty("--share", `${(100 * weight).toFixed(1)}%`);
-  write(value[0], head.V ? `${fixed(weight, 3)} × ${brief(length(head.V[token]))} =` : "");
+  const startsWord = frame.state.words && unit !== null && unit !== row.keys[index - 1]?.unit;
+  write(merged[0], startsWord ? isolated(shortened(frame.keys[unit].label, 14)) : "");
+  write(merged[1], startsWord ? percent(frame.weights[chosenQuery(frame)][unit]) : "");
+  write(value[0], arrays.V ? `${fixed(weight, 3)} × ${brief(length(arrays.V[token]))} =` : "");
   write(value[1], weighted ? brief(length(weighted)) : "–");
 }
 
 /**
- * @param {Lab} lab
+ * @param {Side} side
  * @returns {Part}
  */
-export function rowPanel(lab) {
+export function rowPanel(side) {
   const scoreHeading = el("span");
-  const grid = table("", [[t("word"), scoreHeading, t("softmax"), "‖w·V‖"]]);
-  const [holder, note] = [scroller(t("panel_row"), grid), el("p", { className: "lab-hint" })];
+  const grid = table("", [[t("word"), scoreHeading, "", t("softmax"), t("row_merged"), "‖w·V‖"]]);
+  const [, , temperedHeading, shareHeading, mergedHeading] = grid.rows[0].cells;
+  temperedHeading.className = "lab-tempered";
+  shareHeading.className = "lab-softmax";
+  mergedHeading.className = "lab-merged";
+  const holder = scroller(t("panel_row"), grid);
+  const note = el("p", { className: "lab-hint" });
+  const pieces = pieceChoice("query", update);
   /** @type {ReturnType<typeof line>[]} */
   const lines = [];
   /** @type {(number | null)[]} */
@@ -63,38 +90,45 @@ export function rowPanel(lab) {
     for (const { node } of lines.splice(count)) node.remove();
     for (let i = lines.length; i < count; i++) {
       lines.push(line());
-      lines[i].node.onpointerenter = () => lab.pointAt({ key: units[i] });
-      lines[i].node.onpointerleave = () => lab.pointAt({});
+      lines[i].node.onpointerenter = () => side.pointAt({ key: units[i] });
+      lines[i].node.onpointerleave = () => side.pointAt({});
       grid.tBodies[0].append(lines[i].node);
     }
   }
 
   function light() {
-    const { key } = lab.scene();
+    const { key } = side.scene();
     for (const [i, { node }] of lines.entries())
       node.classList.toggle("lit", key !== null && units[i] === key);
   }
 
   function update() {
-    const row = rowOf(lab.frame, MOST_KEYS);
+    const { frame } = side;
+    const { scale, temperature, words } = frame.state;
+    const query = chosenQuery(frame);
+    const row = rowOf(frame, MOST_KEYS, pieces.show(frame, query));
     holder.hidden = !row;
     if (!row) return write(note, t("no_steps_mean"));
-    const { head } = row;
+    const { d, V } = row.arrays;
     resize(row.keys.length);
     units = row.keys.map((key) => key.unit);
     write(grid.createCaption(), t("row_title", { query: row.label }));
-    const heading = head.d === null ? "ln w" : lab.state.scale ? "Q·K/√d_k" : "Q·K";
+    const heading = d === null ? "ln w" : scale ? "Q·K/√d_k" : "Q·K";
     if (scoreHeading.textContent !== heading.replace("_", ""))
       scoreHeading.replaceChildren(...subscripted(heading));
+    write(temperedHeading, `÷ τ (${exact(temperature)})`);
+    grid.classList.toggle("tempered", temperature !== 1);
+    grid.classList.toggle("merged", words);
 
-    for (const [i, each] of lines.entries()) fillLine(each, row, i, lab.frame.cross);
+    for (const [i, each] of lines.entries()) fillLine(each, frame, row, i);
     const notes = [
+      words ? t("row_pieces", { query: frame.queries[query].label }) : "",
       row.unlisted ? t("row_unlisted", { count: row.unlisted }) : "",
-      head.V ? t("row_help") : t(head.d === null ? "only_weights" : "no_detail"),
+      V ? t("row_help") : t(d === null ? "only_weights" : "no_detail"),
     ];
-    write(note, notes.join(" ").trim());
+    write(note, notes.filter(Boolean).join(" "));
     light();
   }
 
-  return { node: box("lab-words", holder, note), update, light };
+  return { node: box("lab-words", pieces.node, holder, note), update, light };
 }

@@ -1,12 +1,10 @@
 // Taking a lab away: a link to its state, its picture, its numbers.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
+/** @import { Lab, Part } from "../frames/types.js" */
+import { box, button, el, write } from "../base/dom.js";
+import { t } from "../base/strings.js";
 import { field } from "../controls/inputs.js";
-import { addressOf } from "../lab/address.js";
-import { box, button, el, write } from "../lab/dom.js";
-import { EXPORTS } from "../lab/exports.js";
-import { t } from "../lab/strings.js";
+import { addressOf } from "../state/address.js";
 
 /**
  * @param {Lab} lab
@@ -29,8 +27,8 @@ export function sharePanel(lab) {
 
   /** @param {string} format */
   async function save(format) {
-    const blob = await EXPORTS[format](lab);
-    if (!blob) return write(status, t("export_failed"));
+    const blob = await lab.export(format).catch((error) => write(status, error.message));
+    if (!blob) return;
     const name = `${lab.element.id}-${["csv", "json"].includes(format) ? "weights" : lab.state.view}`;
     const link = el("a", { href: URL.createObjectURL(blob), download: `${name}.${format}` });
     link.click();
@@ -45,7 +43,7 @@ export function sharePanel(lab) {
   const wide = Object.assign(field(t("link"), address), { className: "lab-field lab-wide" });
   const linking = box("lab-row", wide, button(t("copy_link"), copy));
   linking.hidden = location.protocol === "about:"; // a notebook's frame has no address
-  const saves = Object.keys(EXPORTS).map((format) =>
+  const saves = ["png", "svg", "csv", "json"].map((format) =>
     button(t(`save_${format}`), () => save(format)),
   );
   return { node: box("lab-share", linking, box("lab-chips", ...saves), status), update };

@@ -1,10 +1,9 @@
 // The complete source of the lab, taken from the very modules that the page is running.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
+/** @import { Lab, Part } from "../frames/types.js" */
+import { box, el, scroller } from "../base/dom.js";
+import { t } from "../base/strings.js";
 import { choice, field } from "../controls/inputs.js";
-import { box, el, scroller } from "../lab/dom.js";
-import { t } from "../lab/strings.js";
 
 /**
  * @param {Lab} lab

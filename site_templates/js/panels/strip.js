@@ -2,13 +2,14 @@
 
 /** @import { Drawing } from "../draw/pen.js" */
 /** @import { Matrix } from "../maths/attention.js" */
+import { box, el, subscripted, write } from "../base/dom.js";
+import { memo } from "../base/memo.js";
+import { clamp } from "../base/numbers.js";
+import { brief, fixed, isolated, t } from "../base/strings.js";
 import { cellsOf, LEGEND, peak, signedLegend, signedLevel, whole } from "../draw/cells.js";
-import { arrowStep, clamp, figure } from "../draw/figure.js";
+import { arrowStep, figure } from "../draw/figure.js";
 import { fitted, widest, withRoom } from "../draw/labels.js";
 import { theme } from "../draw/theme.js";
-import { box, el, subscripted, write } from "../lab/dom.js";
-import { memo } from "../lab/memo.js";
-import { brief, fixed, t } from "../lab/strings.js";
 
 /**
  * @typedef {object} Content
@@ -88,7 +89,10 @@ export function strip(role = "") {
   function read() {
     const [row, column] = cursor ?? [];
     const value = content.matrix[row]?.[column];
-    const place = content.matrix.length > 1 ? `${content.labels?.[row] ?? row}, ${column}` : column;
+    const place =
+      content.matrix.length > 1
+        ? `${isolated(content.labels?.[row] ?? `${row}`)}, ${column}`
+        : column;
     if (value === undefined) cursor = null;
     write(readout, cursor ? `[${place}] = ${fixed(value, 3)}` : "");
   }

@@ -1,22 +1,21 @@
 // Every vector and matrix of one synthetic head, from the embeddings to the head's output.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
-/** @import { Layer } from "../sources/layer.js" */
-import { box } from "../lab/dom.js";
-import { memo } from "../lab/memo.js";
-import { rowOf } from "../lab/row.js";
-import { t } from "../lab/strings.js";
+/** @import { Part, Side } from "../frames/types.js" */
+/** @import { SyntheticLayer } from "../sources/layer.js" */
+import { box } from "../base/dom.js";
+import { memo } from "../base/memo.js";
+import { t } from "../base/strings.js";
+import { rowOf } from "../frames/row.js";
 import { project } from "../maths/attention.js";
 import { layerInput } from "../maths/synthetic.js";
 import { strip } from "./strip.js";
 
 /**
- * @param {Lab} lab
- * @param {Layer} layer
+ * @param {Side} side
+ * @param {SyntheticLayer} layer
  * @returns {Part}
  */
-export function stripsPanel(lab, layer) {
+export function stripsPanel(side, layer) {
   const roles = /** @type {const} */ (["query", "key", "value"]);
   const groups = [
     [strip(), strip()],
@@ -28,10 +27,11 @@ export function stripsPanel(lab, layer) {
   const placed = memo();
 
   function update() {
-    const { state, frame } = lab;
-    const { E, WQ, WK, WV, Q, K, V } = layer.head(state);
+    const { frame } = side;
+    const { state, choice } = frame;
+    const { E, WQ, WK, WV, Q, K, V } = layer.head(state, Number(choice.index));
     const row = rowOf(frame, Infinity);
-    const words = { labels: frame.tokens.labels, lit: row?.query };
+    const words = { labels: frame.axes.query.labels, lit: row?.query };
     inputs[0].show({ title: t("strip_e"), matrix: E, ...words });
     const title = t(state.positions ? "strip_pe_on" : "strip_pe_off");
     inputs[1].show({ title, matrix: placed([E], () => layerInput(E, true)), ...words });

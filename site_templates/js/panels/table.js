@@ -1,19 +1,16 @@
 // The weights as a real table: what every canvas shows, for screen readers and for copying.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Frame, Part } from "../lab/types.js" */
-import { panelTitle } from "../lab/describe.js";
-import { box, scroller, table } from "../lab/dom.js";
-import { isMasked, sum } from "../lab/frame.js";
-import { fixed, t } from "../lab/strings.js";
+/** @import { Frame, Part, Side } from "../frames/types.js" */
+import { box, scroller, table } from "../base/dom.js";
+import { sum } from "../base/numbers.js";
+import { fixed, isolated, t } from "../base/strings.js";
+import { chosenQuery } from "../frames/row.js";
+import { isMasked } from "../frames/sight.js";
 
 const MOST_CELLS = 1024; // beyond this, only the query's row is listed
 
-/**
- * @param {Frame} frame
- * @param {string} title
- */
-function weightsTable(frame, title) {
+/** @param {Frame} frame */
+function weightsTable(frame) {
   const { queries, keys, weights } = frame;
   /** @type {(i: number, j: number) => string} */
   const cell = (i, j) => (isMasked(frame, i, j) ? t("masked") : fixed(weights[i][j], 3));
@@ -24,25 +21,20 @@ function weightsTable(frame, title) {
       fixed(sum(weights[i]), 3),
     ]);
     const headings = [t("query"), ...keys.map((key) => key.label), t("sum")];
-    return table(`${title}${t("weights_table")}`, [headings, ...rows]);
+    return table(t("weights_table"), [headings, ...rows]);
   }
-  const query = frame.state.query ?? frame.example;
-  const rows = keys.map(({ label }, j) => [`${label} (${j})`, cell(query, j)]);
-  const caption = title + t("bars_title", { query: queries[query].label });
+  const query = chosenQuery(frame);
+  const rows = keys.map(({ label }, j) => [`${isolated(label)} (${j})`, cell(query, j)]);
+  const caption = t("bars_title", { query: queries[query].label });
   return table(caption, [[t("key"), t("weight")], ...rows]);
 }
 
 /**
- * @param {Lab} lab
+ * @param {Side} side
  * @returns {Part}
  */
-export function tablePanel(lab) {
+export function tablePanel(side) {
   const holder = scroller(t("panel_table"));
-  const update = () => {
-    const frames = lab.other ? [lab.frame, lab.other] : [lab.frame];
-    const title = (/** @type {Frame} */ frame) =>
-      lab.other ? `${panelTitle(lab.source, frame.state)} · ` : "";
-    holder.replaceChildren(...frames.map((frame) => weightsTable(frame, title(frame))));
-  };
+  const update = () => holder.replaceChildren(weightsTable(side.frame));
   return { node: box("lab-table", holder), update };
 }

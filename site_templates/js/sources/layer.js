@@ -1,14 +1,14 @@
 // The embeddings lab's layer for a state, with each part computed once and only when asked for.
 
-/** @import { State } from "../lab/types.js" */
-import { memo } from "../lab/memo.js";
-import { wholeWords } from "../lab/units.js";
+/** @import { RunInput } from "../runs/types.js" */
+import { memo } from "../base/memo.js";
 import { project } from "../maths/attention.js";
 import { headMatrices, layerInput, queriesAndKeys } from "../maths/synthetic.js";
-import { splitWords } from "./lexicon.js";
+import { wholeWords } from "../runs/axis.js";
+import { openLexicon, splitWords } from "./lexicon.js";
 
-/** @typedef {Awaited<ReturnType<typeof import("./lexicon.js").openLexicon>>} Lexicon */
-/** @typedef {ReturnType<typeof syntheticLayer>} Layer */
+/** @typedef {Awaited<ReturnType<typeof openLexicon>>} Lexicon */
+/** @typedef {ReturnType<typeof syntheticLayer>} SyntheticLayer */
 
 /**
  * @param {Lexicon} lexicon
@@ -19,18 +19,22 @@ export function syntheticLayer(lexicon, sentences) {
 
   /**
    * A word that the lexicon lacks is left out: it never gets an invented vector.
-   * @param {State} state
+   * @param {RunInput} input
    */
   function words({ text, sentence }) {
     return texts([text || sentences[sentence]], () => {
       const known = splitWords(text || sentences[sentence]).filter(lexicon.has);
-      return { tokens: wholeWords(known), E: known.map(lexicon.vector) };
+      return { axis: wholeWords(known), E: known.map(lexicon.vector) };
     });
   }
 
-  /** @param {State} state */
-  function head(state) {
-    const [{ E }, { positions, projection }, number] = [words(state), state, Number(state.head)];
+  /**
+   * @param {RunInput} input
+   * @param {number} number
+   */
+  function head(input, number) {
+    const { positions, projection } = input;
+    const { E } = words(input);
     const X = inputs([E, positions], () => layerInput(E, positions));
     const W = matrices([projection, number], () => headMatrices(projection, number));
     const { Q, K } = projections([X, W], () => queriesAndKeys(X, projection, W));

@@ -1,9 +1,9 @@
 // Looking words up: precise vectors for the lab's own words, int8 ones for its vocabulary.
 
-import { fold } from "../lab/units.js";
 import { dot } from "../maths/attention.js";
 import { WIDTH } from "../maths/synthetic.js";
-import { floatsOf, lateData, rowsOf } from "./packing.js";
+import { fold } from "../runs/axis.js";
+import { floatsOf, lateData, rowsOf } from "../runs/packing.js";
 
 /**
  * @typedef {object} Words

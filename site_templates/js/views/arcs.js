@@ -1,10 +1,10 @@
 // Arcs over the sentence, from the query to each key, as thick as their weights.
 
 /** @import { Drawing } from "../draw/pen.js" */
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Scene } from "../lab/types.js" */
-import { fitted, labelType, measure, widest } from "../draw/labels.js";
-import { sum } from "../lab/frame.js";
+/** @import { Scene, Side } from "../frames/types.js" */
+import { sum } from "../base/numbers.js";
+import { fitted, labelType, textWidth, widest } from "../draw/labels.js";
+import { hasOneText } from "../frames/frame.js";
 import { beam, linksOf, sceneView, wordSpot } from "./view.js";
 
 const BASE = 92; // where the arcs land
@@ -18,9 +18,9 @@ const BASE = 92; // where the arcs land
 function drawArcs(scene, width) {
   const { frame, subject, key } = scene;
   const count = frame.keys.length;
-  if (frame.cross || width / count < 13) return { height: 0, paint() {} };
+  if (!hasOneText(frame) || width / count < 13) return { height: 0, paint() {} };
   const widthsAt = (/** @type {number} */ size) =>
-    frame.keys.map(({ label }) => measure(label, { size, bold: true }));
+    frame.keys.map(({ label }) => textWidth(label, { size, bold: true }));
   const gapAt = (/** @type {number} */ size) => Math.min(26, (width - sum(widthsAt(size))) / count);
   const size = [14, 13].find((size) => gapAt(size) >= 6) ?? 12;
   const [widths, gap] = [widthsAt(size), gapAt(size)];
@@ -67,7 +67,7 @@ function drawArcs(scene, width) {
   };
 }
 
-/** @param {Lab} lab */
-export function arcsView(lab) {
-  return sceneView(lab, { name: "arcs", draw: drawArcs, across: true });
+/** @param {Side} side */
+export function arcsView(side) {
+  return sceneView(side, { name: "arcs", draw: drawArcs, across: true });
 }

@@ -1,10 +1,11 @@
-// Which views are on show: the one that leads, and what stands beside it.
+// Which views are on show: the one that leads and what stands beside it, or a comparison's two.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part } from "../lab/types.js" */
-import { fullTitle, rowSummary } from "../lab/describe.js";
-import { box, el, fill, write } from "../lab/dom.js";
-import { patternSurvey } from "../lab/survey.js";
+/** @import { Lab, Part, Side } from "../frames/types.js" */
+/** @import { View } from "./view.js" */
+import { box, el, fill, write } from "../base/dom.js";
+import { fullTitle, readout } from "../frames/describe.js";
+import { notesBySide } from "../frames/notes.js";
+import { patternSurvey } from "../frames/patterns.js";
 import { arcsView } from "./arcs.js";
 import { atlasView } from "./atlas.js";
 import { barsView } from "./bars.js";
@@ -12,8 +13,13 @@ import { finder } from "./finder.js";
 import { linesView } from "./lines.js";
 import { matrixView } from "./matrix.js";
 import { ringView } from "./ring.js";
+import { stepControls } from "./stepper.js";
 import { stepsView } from "./steps.js";
 import { textView } from "./text.js";
+import { sideTitle } from "./title.js";
+import { sharedLens } from "./zoom.js";
+
+/** @typedef {ReturnType<typeof viewArea>} ViewArea */
 
 /** @type {Record<string, string[]>} */
 const BESIDE = {
@@ -24,77 +30,93 @@ const BESIDE = {
   atlas: ["finder", "matrix"],
   steps: [],
 };
-const COMPARABLE = ["matrix", "ring", "lines", "text"];
 
 /**
- * What names one side of a comparison.
+ * What names one side of a comparison, with its read-out.
  * @param {Lab} lab
- * @param {boolean} second
+ * @param {Side} side
  * @returns {Part}
  */
-function title(lab, second) {
-  const [name, row] = [el("strong"), el("span")];
+function heading(lab, side) {
+  const title = sideTitle(lab, side);
+  const line = title.node.appendChild(el("span", { className: "lab-readout" }));
+  const light = () => write(line, readout(side.scene()));
   const update = () => {
-    write(name, fullTitle(lab.source, lab.scene(second).frame.state));
-    write(row, rowSummary(lab.scene(second)));
+    title.update();
+    light();
   };
-  return { node: el("p", { className: "lab-title" }, name, row), update, light: update };
+  return { node: title.node, update, light };
 }
 
-/**
- * @param {Lab} lab
- * @returns {Part}
- */
+/** @param {Lab} lab */
 export function viewArea(lab) {
+  const lens = sharedLens(lab);
   const patterns = patternSurvey(lab, () => {
     if (lab.state.view === "atlas") for (const name of ["atlas", "finder"]) part(name).update();
   });
-  /** @type {Record<string, (lab: Lab, second: boolean) => Part>} */
+  /** @type {Record<string, (side: Side) => Part>} */
   const makers = {
-    matrix: matrixView,
+    matrix: (side) => matrixView(side, lens),
     ring: ringView,
     lines: linesView,
     text: textView,
     steps: stepsView,
     arcs: arcsView,
-    bars: () => barsView(lab),
+    bars: (side) => barsView(side),
     atlas: () => atlasView(lab, patterns),
     finder: () => finder(lab, patterns),
-    title,
+    stepper: () => stepControls(lab),
+    heading: (side) => heading(lab, side),
   };
   /** @type {Record<string, Part>} */
   const made = {};
-  const part = (/** @type {string} */ name, second = false) => {
-    made[name + second] ??= makers[name](lab, second);
-    return made[name + second];
+  const part = (/** @type {string} */ name, side = lab.sides[0]) => {
+    made[name + side.index] ??= makers[name](side);
+    return made[name + side.index];
   };
 
-  const sides = [box("lab-side"), box("lab-side")];
   const printed = el("p", { className: "lab-printed" });
-  const node = box("lab-area", printed, ...sides);
-  /** @type {Part[][]} */
+  const above = box("lab-above");
+  const columns = [box("lab-side"), box("lab-side")];
+  const notes = columns.map(() => el("p", { className: "lab-notes" }));
+  const node = box("lab-area", printed, above, ...columns);
+  /** @type {Part[]} */
   let shown = [];
+  /** @type {string[]} */
+  let sharedNotes = [];
+
+  /** The sides that are drawn. The atlas has every head already, and room for one text only. */
+  const sides = () => (lab.state.view === "atlas" ? [lab.sides[0]] : lab.sides);
+  const nodesOf = (/** @type {Part[]} */ parts) => parts.map((each) => each.node);
+
+  function update() {
+    const { view } = lab.state;
+    const paired = sides().length > 1;
+    const controls = view === "steps" ? [part("stepper")] : [];
+    const parts = paired
+      ? sides().map((side) => [part("heading", side), part(view, side)])
+      : [[part(view)], BESIDE[view].map((name) => part(name))];
+    const { shared, own } = notesBySide(lab, sides());
+    sharedNotes = shared;
+    write(printed, paired ? "" : fullTitle(lab.source, lab.sides[0].frame));
+    node.dataset.view = paired ? "paired" : view;
+    fill(above, nodesOf(controls));
+    columns.forEach((column, i) => {
+      fill(column, [...nodesOf(parts[i]), ...(paired ? [notes[i]] : [])]);
+      write(notes[i], own[i]?.join("\n") ?? "");
+    });
+    shown = [...controls, ...parts.flat()];
+    for (const each of shown) each.update();
+  }
 
   return {
     node,
-    update() {
-      const { view } = lab.state;
-      const paired = !!lab.other && COMPARABLE.includes(view);
-      shown = paired
-        ? [false, true].map((second) => [part("title", second), part(view, second)])
-        : [[part(view)], BESIDE[view].map((name) => part(name))];
-      lab.leads = paired ? shown.map((side) => side[1]) : shown[0];
-      write(printed, paired ? "" : fullTitle(lab.source, lab.state));
-      node.dataset.view = paired ? "paired" : view;
-      for (const [i, side] of sides.entries())
-        fill(
-          side,
-          shown[i].map((each) => each.node),
-        );
-      for (const each of shown.flat()) each.update();
-    },
+    update,
     light() {
-      for (const each of shown.flat()) each.light?.();
+      for (const each of shown) each.light?.();
     },
+    sides,
+    sharedNotes: () => sharedNotes,
+    leads: () => sides().map((side) => /** @type {View} */ (part(lab.state.view, side))),
   };
 }

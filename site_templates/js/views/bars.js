@@ -1,11 +1,11 @@
 // The followed query's strongest keys, as bars.
 
 /** @import { Drawing } from "../draw/pen.js" */
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Scene } from "../lab/types.js" */
+/** @import { Scene, Side } from "../frames/types.js" */
+import { strongest, sum } from "../base/numbers.js";
+import { fixed, shortened, t } from "../base/strings.js";
 import { fitted, labelType, widest } from "../draw/labels.js";
-import { isMasked, strongest, sum } from "../lab/frame.js";
-import { fixed, shortened, t } from "../lab/strings.js";
+import { isMasked } from "../frames/sight.js";
 import { sceneView } from "./view.js";
 
 const [TOP, PITCH] = [28, 24];
@@ -51,10 +51,10 @@ function drawBars({ frame, subject, key }, width, most) {
   };
 }
 
-/** @param {Lab} lab */
-export function barsView(lab, longest = 10) {
+/** @param {Side} side */
+export function barsView(side, longest = 10) {
   // There is room for many bars only beside a tall view.
-  const short = () => lab.state.view === "text" && lab.frame.keys.length < 100;
+  const short = () => side.frame.state.view === "text" && side.frame.keys.length < 100;
   const most = () => (innerWidth < 700 || short() ? 4 : longest);
-  return sceneView(lab, { name: "bars", draw: (scene, width) => drawBars(scene, width, most()) });
+  return sceneView(side, { name: "bars", draw: (scene, width) => drawBars(scene, width, most()) });
 }

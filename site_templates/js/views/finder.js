@@ -1,77 +1,117 @@
 // The head finder: the heads that best follow a pattern, or that most link two chosen words.
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Part, State } from "../lab/types.js" */
+/** @import { PatternSurvey } from "../frames/patterns.js" */
+/** @import { Survey } from "../frames/survey.js" */
+/** @import { Lab, Part } from "../frames/types.js" */
+/** @import { HeadName } from "../runs/types.js" */
+import { box, button, el, write } from "../base/dom.js";
+import { fixed, t } from "../base/strings.js";
 import { choice, field } from "../controls/inputs.js";
-import { wordChoice } from "../controls/state.js";
-import { headTitle } from "../lab/describe.js";
-import { box, button, el, write } from "../lab/dom.js";
-import { fixed, t } from "../lab/strings.js";
-import { survey } from "../lab/survey.js";
+import { stateChoice, wordChoice } from "../controls/state.js";
+import { headTitle } from "../frames/describe.js";
+import { patternHeads } from "../frames/patterns.js";
+import { frameSurvey } from "../frames/survey.js";
 import { PATTERNS } from "../maths/patterns.js";
+import { ROLES } from "../state/units.js";
 
 const LISTED = 6;
 
 /**
  * @param {Lab} lab
- * @param {ReturnType<typeof import("../lab/survey.js").patternSurvey>} patterns
+ * @param {PatternSurvey} patterns
  * @returns {Part}
  */
 export function finder(lab, patterns) {
-  /** Until a reader says what to look for, choosing a key asks for the heads that link to it. */
-  const soughtNow = () =>
-    lab.frame.cross ? "link" : (lab.state.find ?? (lab.state.key === null ? "previous" : "link"));
-  const links = survey(
+  const { source, payload } = lab;
+  const [side] = lab.sides;
+  const count = source.sentences.length;
+  const names = ["link", ...(patternHeads(source.layers).length ? PATTERNS : [])];
+  const links = frameSurvey(
     lab,
     ({ weights, state }) => weights[state.query ?? 0][state.key ?? 0],
     update,
   );
   const kinds = choice((find) => lab.act({ find }));
-  const pair = [wordChoice(lab, "query"), wordChoice(lab, "key")];
+  const scope = stateChoice(lab, "scope", () =>
+    payload.rules.scope.choices.map((name) => [name, t(`scope_${name}`, { count })]),
+  );
+  const pair = ROLES.map((role) => wordChoice(side, role));
   const pairNode = box("lab-row", ...pair.map((part) => part.node));
+  const bar = el("progress", { ariaLabel: t("finder_busy") });
   const status = el("p", { className: "lab-hint", role: "status" });
-  /** @type {[State["head"], number][]} */
+  /** @type {[HeadName, number][]} */
   let ranked = [];
   const buttons = Array.from({ length: LISTED }, (_, i) =>
     button("", () => lab.act({ head: ranked[i][0] })),
   );
 
-  /** @returns {{scores: [State["head"], number][], done: boolean} | null} */
-  function search() {
-    const [{ state }, sought] = [lab, soughtNow()];
-    if (sought !== "link") {
-      const { results, done } = patterns();
-      return { done, scores: [...results].map(([id, all]) => [id, all[PATTERNS.indexOf(sought)]]) };
+  /** Until a reader says what to look for, choosing a key asks for the heads that link to it. */
+  function soughtNow() {
+    const wanted = lab.state.find ?? (lab.state.key === null ? "previous" : "link");
+    return names.includes(wanted) ? wanted : "link";
+  }
+
+  /** @typedef {{survey?: Survey<unknown>, scores: [HeadName, number][], words: string}} Findings */
+
+  /** @returns {Findings} */
+  function searchLinks() {
+    const { query, key } = lab.state;
+    if (query === null || key === null) return { scores: [], words: t("finder_choose") };
+    const survey = links(query, key);
+    const scores = [...survey.results].filter(([, weight]) => weight > 0);
+    return { survey, scores, words: t(scores.length ? "finder_link" : "finder_none") };
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Findings}
+   */
+  function searchPattern(name) {
+    const survey = patterns();
+    /** @type {[HeadName, number][]} */
+    const scores = [];
+    let used = 0;
+    for (const [head, means] of survey.results) {
+      const { score, sentences } = means[PATTERNS.indexOf(name)];
+      if (score > 0) scores.push([head, score]);
+      used = Math.max(used, sentences);
     }
-    if (state.query === null || state.key === null) return null;
-    const { results, done } = links(state, [state.query, state.key]);
-    return { done, scores: [...results] };
+    const needsRepeats = used === 0 && ["induction", "duplicate"].includes(name);
+    const outcome = scores.length ? name : needsRepeats ? "repeats" : "none";
+    const extent = lab.state.scope !== "all" ? "one" : used < count ? "some" : "all";
+    const words = `${t(`finder_${outcome}`)} ${t(`finder_used_${extent}`, { used, count })}`;
+    return { survey, scores, words };
   }
 
   function update() {
     const sought = soughtNow();
-    const names = ["link", ...(lab.frame.cross ? [] : PATTERNS)];
     kinds.show(
       names.map((name) => [name, t(`pattern_${name}`)]),
       sought,
     );
     pairNode.hidden = sought !== "link";
-    for (const part of pair) part.update();
-    const found = search();
-    ranked = (found?.done ? found.scores : []).filter(([, score]) => score > 0);
-    ranked.sort((a, b) => b[1] - a[1]);
+    for (const part of [scope, ...pair]) part.update();
+    const { survey, scores, words } = sought === "link" ? searchLinks() : searchPattern(sought);
+    const busy = survey?.done === false;
+    ranked = busy ? [] : scores.sort((a, b) => b[1] - a[1]);
     buttons.forEach((node, i) => {
       node.hidden = !ranked[i];
       if (!ranked[i]) return;
-      const [id, score] = ranked[i];
-      write(node, `${lab.source.trained ? id : headTitle(lab.source, id)} (${fixed(score)})`);
-      node.ariaPressed = `${id === lab.state.head}`;
+      const [head, score] = ranked[i];
+      write(node, `${source.trained ? head : headTitle(source, head)} (${fixed(score)})`);
+      node.ariaPressed = `${head === lab.state.head}`;
     });
-    const lacking = ["induction", "duplicate"].includes(sought) ? "finder_repeats" : "finder_none";
-    const outcome = ranked.length ? `finder_${sought}` : lacking;
-    write(status, t(!found ? "finder_choose" : found.done ? outcome : "finder_busy"));
+    write(status, busy ? t("finder_busy") : words);
+    // The badges wait for the patterns too, whatever is being sought.
+    const { done, progress } = patterns();
+    bar.hidden = done || lab.state.scope !== "all";
+    bar.value = progress;
   }
 
-  const parts = [field(t("finder"), kinds.node), pairNode, box("lab-chips", ...buttons), status];
-  return { node: box("lab-finder", ...parts), update };
+  const lists = box("lab-row", field(t("finder"), kinds.node));
+  if (count > 1 && names.length > 1) lists.append(scope.node);
+  return {
+    node: box("lab-finder", lists, pairNode, box("lab-chips", ...buttons), status, bar),
+    update,
+  };
 }

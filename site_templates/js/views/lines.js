@@ -1,11 +1,10 @@
 // Two columns of tokens, with a line from each query on the left to each key on the right.
 
 /** @import { Drawing } from "../draw/pen.js" */
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Scene } from "../lab/types.js" */
+/** @import { Scene, Side } from "../frames/types.js" */
+import { fixed, t } from "../base/strings.js";
 import { fitted, labelType, leadingKeys, sampled, widest, withRoom } from "../draw/labels.js";
-import { isMasked } from "../lab/frame.js";
-import { fixed, t } from "../lab/strings.js";
+import { isMasked } from "../frames/sight.js";
 import { beam, linksOf, sceneView } from "./view.js";
 
 const TOP = 30;
@@ -65,7 +64,7 @@ function drawLines(scene, width) {
   };
 }
 
-/** @param {Lab} lab */
-export function linesView(lab, second = false) {
-  return sceneView(lab, { name: "lines", draw: drawLines, second });
+/** @param {Side} side */
+export function linesView(side) {
+  return sceneView(side, { name: "lines", draw: drawLines });
 }

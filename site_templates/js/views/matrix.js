@@ -1,23 +1,26 @@
 // The matrix: a row for each query, a column for each key.
 
-/** @import { Cells, Window } from "../draw/cells.js" */
+/** @import { Cells, Crop } from "../draw/cells.js" */
+/** @import { Handlers } from "../draw/figure.js" */
 /** @import { Drawing, Pen } from "../draw/pen.js" */
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Scene } from "../lab/types.js" */
+/** @import { Scene, Side } from "../frames/types.js" */
+/** @import { View } from "./view.js" */
+/** @import { Lens } from "./zoom.js" */
+import { box } from "../base/dom.js";
+import { memo } from "../base/memo.js";
+import { sum } from "../base/numbers.js";
+import { fixed, t } from "../base/strings.js";
 import { LEGEND, usesRoot, weightCells, weightLegend, weightLevel } from "../draw/cells.js";
 import { fitted, labelType, leadingKeys, sampled, widest, withRoom } from "../draw/labels.js";
-import { box } from "../lab/dom.js";
-import { isMasked, sum } from "../lab/frame.js";
-import { memo } from "../lab/memo.js";
-import { fixed, t } from "../lab/strings.js";
+import { hasBlankCorner, isMasked } from "../frames/sight.js";
 import { sceneView } from "./view.js";
-import { zoom } from "./zoom.js";
+import { zoomButtons } from "./zoom.js";
 
 const AXIS = 18; // room for an axis title
 
 /**
  * @param {Scene} scene
- * @param {Window} part
+ * @param {Crop} part
  * @param {number} width
  */
 function layout({ frame }, part, width) {
@@ -43,7 +46,7 @@ function layout({ frame }, part, width) {
 /**
  * @param {Pen} pen
  * @param {Scene} scene
- * @param {Window} part
+ * @param {Crop} part
  * @param {ReturnType<typeof layout>} at
  * @param {number} width
  */
@@ -80,7 +83,7 @@ function paintLabels(pen, scene, part, at, width) {
 /**
  * @param {Pen} pen
  * @param {Scene} scene
- * @param {Window} part
+ * @param {Crop} part
  * @param {ReturnType<typeof layout>} at
  */
 function paintCells(pen, { frame }, part, { cell, left, top, across, down }) {
@@ -104,9 +107,9 @@ function paintCells(pen, { frame }, part, { cell, left, top, across, down }) {
 /**
  * @param {Scene} scene
  * @param {number} width
- * @param {Window} part
+ * @param {Crop} part
  * @param {(most: number) => Cells} cellsFor
- * @returns {Drawing & {cell: number}}
+ * @returns {Drawing}
  */
 function drawMatrix(scene, width, part, cellsFor) {
   const at = layout(scene, part, width);
@@ -114,13 +117,12 @@ function drawMatrix(scene, width, part, cellsFor) {
   const { frame, query, key } = scene;
   const [row, column] = [(query ?? -Infinity) - part.row, (key ?? -Infinity) - part.column];
   return {
-    cell,
     height: Math.ceil(top + down + 8 + LEGEND),
     paint(pen) {
       const cells = cellsFor(Math.floor(Math.max(across, down) * devicePixelRatio));
       pen.heat(left, top, across, down, cells, pen.theme.weights);
       if (cell >= 9) paintCells(pen, scene, part, at);
-      if (frame.mask.causal) pen.rect(left, top, across, down, { stroke: "rule" });
+      if (hasBlankCorner(frame)) pen.rect(left, top, across, down, { stroke: "rule" });
       const [x, y, edge] = [left + column * cell, top + row * cell, cell < 6 ? 1 : 2];
       if (row >= 0 && row < part.rows) {
         const veil = { fill: "paper", alpha: 0.62 };
@@ -147,7 +149,7 @@ function drawMatrix(scene, width, part, cellsFor) {
         base,
         usesRoot(frame),
       );
-      if (frame.mask.causal || (frame.mask.hideSelf && cell >= 20)) {
+      if (hasBlankCorner(frame) || (frame.sight.hideSelf && cell >= 20)) {
         const text = t(cell >= 20 ? "legend_masked" : "legend_blank");
         pen.text(text, end + 12, base + 8, { size: 11, fill: "muted" });
       }
@@ -161,29 +163,39 @@ function drawMatrix(scene, width, part, cellsFor) {
   };
 }
 
-/** @param {Lab} lab */
-export function matrixView(lab, second = false) {
+/**
+ * @param {Side} side
+ * @param {Lens} lens
+ * @returns {View}
+ */
+export function matrixView(side, lens) {
   const cells = memo();
-  const lens = zoom(() => view.update());
-  let cell = 1;
-  const view = sceneView(lab, {
-    name: "matrix",
-    second,
-    handlers: {
-      press: lens.press,
-      drag: (dx, dy, first) => lens.drag(dx / cell, dy / cell, first),
-    },
-    draw(scene, width) {
-      const part = lens.windowOn(scene.frame);
-      const drawing = drawMatrix(scene, width, part, (most) =>
-        cells([scene.frame.weights, most, ...Object.values(part)], () =>
-          weightCells(scene.frame, part, most),
-        ),
-      );
-      cell = drawing.cell;
-      return drawing;
-    },
-  });
+  const buttons = zoomButtons(lens);
+
+  /** @type {(scene: Scene, width: number) => Drawing} */
+  const draw = (scene, width) => {
+    const { frame } = scene;
+    const part = lens.cropOf(frame);
+    return drawMatrix(scene, width, part, (most) =>
+      cells([frame.weights, usesRoot(frame), most, ...Object.values(part)], () =>
+        weightCells(frame, part, most),
+      ),
+    );
+  };
+
+  /** @type {Handlers["drag"]} */
+  const drag = (dx, dy, first) => {
+    const { cell } = layout(side.scene(), lens.cropOf(side.frame), view.canvas.clientWidth);
+    return lens.drag(dx / cell, dy / cell, first);
+  };
+
+  const view = sceneView(side, { name: "matrix", draw, handlers: { press: lens.press, drag } });
   view.canvas.addEventListener("wheel", lens.wheel, { passive: false });
-  return { ...view, node: box("lab-matrix", view.node, lens.node) };
+
+  function update() {
+    view.update();
+    buttons.update();
+  }
+  lens.watchers[side.index] = update;
+  return { ...view, node: box("lab-matrix", view.node, buttons.node), update };
 }

@@ -1,11 +1,11 @@
 // The words on a ring, with a beam from the query to each key.
 
-/** @import { Drawing, Type } from "../draw/pen.js" */
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Scene } from "../lab/types.js" */
-import { fitted, labelType, leadingKeys, measure, widest, withRoom } from "../draw/labels.js";
-import { isMasked } from "../lab/frame.js";
-import { percent, t } from "../lab/strings.js";
+/** @import { Drawing, Pen, Type } from "../draw/pen.js" */
+/** @import { Scene, Side } from "../frames/types.js" */
+import { percent, t } from "../base/strings.js";
+import { fitted, labelType, leadingKeys, textWidth, widest, withRoom } from "../draw/labels.js";
+import { hasOneText, ownKey } from "../frames/frame.js";
+import { isMasked } from "../frames/sight.js";
 import { beam, linksOf, sceneView, wordSpot } from "./view.js";
 
 /**
@@ -20,7 +20,7 @@ function layout({ frame }, width) {
   const radius = Math.min(165 + 2 * Math.max(0, Math.min(count - 16, 24)), width / 2 - room - 16);
   const angles = frame.keys.map((_, i) => (2 * Math.PI * i) / count - Math.PI / 2);
   const boxes = frame.keys.map(({ label }, i) => {
-    const wide = Math.min(room, Math.max(32, measure(label, { size: 14, bold: true })));
+    const wide = Math.min(room, Math.max(32, textWidth(label, { size: 14, bold: true })));
     const [cos, sin] = [Math.cos(angles[i]), Math.sin(angles[i])];
     const x = (radius + 14) * cos + (wide / 2) * Math.max(-1, Math.min(1, 1.6 * cos));
     return { x, y: (radius + 14) * sin + 16 * sin, wide };
@@ -44,22 +44,23 @@ function drawRing(scene, width) {
   const pitch = (2 * Math.PI * radius) / count;
   /** @type {(i: number, r?: number) => number[]} */
   const at = (i, r = radius) => [r * Math.cos(angles[i]), r * Math.sin(angles[i])];
-  const from = frame.cross ? scene.subject : query; // a query from another text sits in the middle
+  const centred = !hasOneText(frame); // a query from another text sits in the middle
+  const from = centred ? scene.subject : query;
 
-  /** @param {import("../draw/pen.js").Pen} pen */
+  /** @param {Pen} pen */
   function ring(pen) {
     /** @type {(centre: number[], r: number, look: object) => void} */
     const disc = ([x, y], r, look) => pen.rect(x - r, y - r, 2 * r, 2 * r, { ...look, radius: r });
     disc([0, 0], radius, { stroke: "rule" });
     for (const link of linksOf({ ...scene, query: from })) {
       const look = beam(link.weight, from === null ? 5 : 18, from !== null && link.to === key);
-      const [a, b] = [frame.cross ? [0, 0] : at(link.from), at(link.to)];
+      const [a, b] = [centred ? [0, 0] : at(link.from), at(link.to)];
       const bend = a.map((x, axis) => 0.22 * (x + b[axis]));
-      if (frame.cross || link.from !== link.to) pen.path(`M${a}Q${bend} ${b}`, look);
+      if (centred || link.from !== link.to) pen.path(`M${a}Q${bend} ${b}`, look);
       else disc(at(link.to, radius - 17), 15, { ...look, width: look.width / 2 });
     }
     const dot = Math.max(1, Math.min(6, pitch / 2 - 1));
-    const own = frame.cross ? null : query;
+    const own = ownKey(frame, query);
     for (let i = 0; i < count; i++) {
       const hollow = from !== null && isMasked(frame, from, i);
       const look = { fill: hollow ? "paper" : "key-mark", stroke: hollow ? "edge" : undefined };
@@ -69,7 +70,7 @@ function drawRing(scene, width) {
     const [x, y] = own === null ? [0, 0] : at(own);
     if (from !== null)
       pen.rect(x - 8, y - 8, 16, 16, { fill: "query-mark", stroke: "paper", radius: 3 });
-    if (frame.cross && from !== null) {
+    if (centred && from !== null) {
       pen.text(frame.queries[from].label, 0, 20, { fill: "query", bold: true, align: "center" });
     }
 
@@ -118,7 +119,7 @@ function drawRing(scene, width) {
   };
 }
 
-/** @param {Lab} lab */
-export function ringView(lab, second = false) {
-  return sceneView(lab, { name: "ring", draw: drawRing, second, across: true });
+/** @param {Side} side */
+export function ringView(side) {
+  return sceneView(side, { name: "ring", draw: drawRing, across: true });
 }

@@ -1,13 +1,14 @@
 // The running text, each token shaded by the weight that the query gives it.
 
 /** @import { Drawing } from "../draw/pen.js" */
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Scene, Unit } from "../lab/types.js" */
+/** @import { Scene, Side } from "../frames/types.js" */
+/** @import { Unit } from "../state/types.js" */
+import { memo } from "../base/memo.js";
+import { t } from "../base/strings.js";
 import { LEGEND, usesRoot, weightLegend, weightLevel } from "../draw/cells.js";
-import { fitted, measure } from "../draw/labels.js";
-import { isMasked } from "../lab/frame.js";
-import { memo } from "../lab/memo.js";
-import { t } from "../lab/strings.js";
+import { fitted, textWidth } from "../draw/labels.js";
+import { hasOneText } from "../frames/frame.js";
+import { hasBlankCorner, isMasked } from "../frames/sight.js";
 import { sceneView, wordSpot } from "./view.js";
 
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}]/u;
@@ -23,7 +24,7 @@ function typeset(units, width, top) {
   const line = size + 11;
   const pad = units.length > 100 ? 3 : 6;
   const widths = units.map(({ label, special }) =>
-    Math.min(width - 4, measure(label, { size, italic: special }) + pad),
+    Math.min(width - 4, textWidth(label, { size, italic: special }) + pad),
   );
   const starts = (/** @type {number} */ i) =>
     !units[i] || units[i].space || units[i].special || units[i - 1]?.special;
@@ -50,7 +51,7 @@ function typeset(units, width, top) {
 function drawText({ frame, subject, key }, width, kept) {
   const [queries, keys] = kept([frame.queries, frame.keys, width], () => {
     const upper = typeset(frame.queries, width, 26);
-    return [upper, frame.cross ? typeset(frame.keys, width, upper.bottom + 30) : upper];
+    return [upper, hasOneText(frame) ? upper : typeset(frame.keys, width, upper.bottom + 30)];
   });
   const root = usesRoot(frame);
   /** @type {(set: typeof keys, x: number, y: number) => number} */
@@ -64,8 +65,9 @@ function drawText({ frame, subject, key }, width, kept) {
     paint(pen) {
       const heading = t("text_title", { query: frame.queries[subject].label });
       pen.text(fitted(heading, width, { bold: true }), 0, 10, { fill: "query", bold: true });
-      if (frame.cross) pen.text(t("keys"), 0, queries.bottom + 16, { fill: "key", bold: true });
-      for (const set of frame.cross ? [queries, keys] : [keys]) {
+      if (keys !== queries)
+        pen.text(t("keys"), 0, queries.bottom + 16, { fill: "key", bold: true });
+      for (const set of new Set([queries, keys])) {
         const { size, line } = set;
         (set === keys ? frame.keys : frame.queries).forEach(({ label, special }, i) => {
           const { x, y, wide } = set.boxes[i];
@@ -89,7 +91,7 @@ function drawText({ frame, subject, key }, width, kept) {
       if (key !== null) outline(keys, key, "key-mark");
       outline(queries, subject, "query-mark");
       const end = weightLegend(pen, 0, keys.bottom + 8, root);
-      if (frame.mask.causal || frame.mask.hideSelf) {
+      if (hasBlankCorner(frame) || frame.sight.hideSelf) {
         pen.text(t("legend_grey"), end + 12, keys.bottom + 16, { size: 11, fill: "muted" });
       }
     },
@@ -100,10 +102,10 @@ function drawText({ frame, subject, key }, width, kept) {
   };
 }
 
-/** @param {Lab} lab */
-export function textView(lab, second = false) {
+/** @param {Side} side */
+export function textView(side) {
   const kept = memo();
   const draw = (/** @type {Scene} */ scene, /** @type {number} */ width) =>
     drawText(scene, width, kept);
-  return sceneView(lab, { name: "text", draw, second, across: true });
+  return sceneView(side, { name: "text", draw, across: true });
 }

@@ -1,12 +1,19 @@
 // What the views share: pointing, picking and the arrow keys.
 
+/** @import { Handlers } from "../draw/figure.js" */
 /** @import { Drawing } from "../draw/pen.js" */
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Frame, Scene, Spot } from "../lab/types.js" */
-import { arrowStep, clamp, figure } from "../draw/figure.js";
-import { rowSummary } from "../lab/describe.js";
-import { t } from "../lab/strings.js";
-import { counterpart } from "../lab/units.js";
+/** @import { Frame, Part, Scene, Side } from "../frames/types.js" */
+import { clamp } from "../base/numbers.js";
+import { t } from "../base/strings.js";
+import { arrowStep, figure } from "../draw/figure.js";
+import { rowSummary } from "../frames/describe.js";
+import { hasOneText } from "../frames/frame.js";
+import { chosenQuery } from "../frames/row.js";
+
+/**
+ * A part that can be exported: what it draws at a given width, and when it has caught up.
+ * @typedef {Part & {draw(width: number): Drawing, settled?(): Promise<unknown>}} View
+ */
 
 /**
  * What a word in running text stands for: pointing lights it as a key, picking makes it the query.
@@ -14,50 +21,36 @@ import { counterpart } from "../lab/units.js";
  * @param {number} position
  */
 export function wordSpot(frame, position) {
-  return { key: position, ...(!frame.cross && { choice: { query: position, key: null } }) };
+  return { key: position, ...(hasOneText(frame) && { picked: { query: position, key: null } }) };
 }
 
 /**
- * @param {Lab} lab
+ * @param {Side} side
  * @param {object} view
  * @param {string} view.name
  * @param {(scene: Scene, width: number) => Drawing} view.draw
- * @param {boolean} [view.second] whether it is the second panel of a comparison
  * @param {boolean} [view.across] whether left and right, rather than up and down, move the query
- * @param {Partial<import("../draw/figure.js").Handlers>} [view.handlers]
+ * @param {Partial<Handlers>} [view.handlers]
  */
-export function sceneView(lab, { name, draw, second = false, across = false, handlers = {} }) {
-  /** @type {(spot: Spot) => Record<string, number | null>} the same words in the first panel */
-  const inFirst = (spot) => {
-    const { frame } = lab.scene(second);
-    const entries = Object.entries({ query: spot.query, key: spot.key }).flatMap(([role, at]) => {
-      const units = role === "query" ? "queries" : "keys";
-      return at === undefined ? [] : [[role, counterpart(at, frame[units], lab.frame[units])]];
-    });
-    return Object.fromEntries(entries);
-  };
-
+export function sceneView(side, { name, draw, across = false, handlers = {} }) {
   /** @param {KeyboardEvent} event */
   function press(event) {
     const step = arrowStep(event);
-    if (event.key === "Escape") lab.act({ query: null, key: null });
+    if (event.key === "Escape") side.select({ query: null, key: null });
     if (!step) return event.key === "Escape" || !!handlers.press?.(event);
     const [down, right] = across && event.key.startsWith("Arrow") ? step.toReversed() : step;
-    const { state, frame } = lab;
-    const query = clamp((state.query ?? -1) + down, 0, frame.queries.length - 1);
-    const key = clamp((state.key ?? -1) + right, 0, frame.keys.length - 1);
-    lab.act(down ? { query } : { key, query: state.query ?? frame.example });
+    const { frame } = side;
+    const query = clamp((frame.state.query ?? -1) + down, 0, frame.queries.length - 1);
+    const key = clamp((frame.state.key ?? -1) + right, 0, frame.keys.length - 1);
+    side.select(down ? { query } : { key, query: chosenQuery(frame) });
     return true;
   }
 
-  const view = figure((width) => draw(lab.scene(second), width), {
+  const view = figure((width) => draw(side.scene(), width), {
     ...handlers,
-    label: () => `${t(`about_${name}`)} ${rowSummary(lab.scene(second))}. ${t("keys_help")}`,
-    point: (spot) => lab.pointAt(spot ? inFirst(spot) : {}),
-    pick(spot) {
-      const { query, ...rest } = inFirst(spot.choice ?? spot);
-      if (query !== null) lab.act({ query: query ?? lab.scene().subject, ...rest });
-    },
+    label: () => `${t(`about_${name}`)} ${rowSummary(side.scene())}. ${t("keys_help")}`,
+    point: (spot) => side.pointAt(spot ?? {}),
+    pick: (spot) => side.select({ query: side.scene().subject, ...(spot.picked ?? spot) }),
     press,
   });
   return { ...view, light: view.update };

@@ -1,13 +1,12 @@
 // The working behind the steps view: a row for each key, a column for each step so far.
 
 /** @import { Drawing, Pen } from "../draw/pen.js" */
+/** @import { Row } from "../frames/row.js" */
 /** @import { Vector } from "../maths/attention.js" */
+import { sum } from "../base/numbers.js";
+import { brief, fixed, isolated, shortened, t } from "../base/strings.js";
 import { cellsOf, LEGEND, peak, signedLegend, signedLevel, whole } from "../draw/cells.js";
 import { fitted, labelType, widest } from "../draw/labels.js";
-import { sum } from "../lab/frame.js";
-import { brief, fixed, shortened, t } from "../lab/strings.js";
-
-/** @typedef {NonNullable<ReturnType<typeof import("../lab/row.js").rowOf>>} Row */
 
 export const STEPS = [
   "dot",
@@ -58,7 +57,7 @@ export function drawWorking(row, step, lit, width) {
   const left = Math.min(Math.max(widest(keys), row.unlisted ? 72 : 48), 0.25 * width) + 6;
   const last = Math.min(step, 6);
   const fit = step > 6 ? 1 : Math.max(2, Math.floor((width - left - 150) / COLUMN));
-  const first = Math.max(row.head.d === null ? 2 : 0, last - fit + 1);
+  const first = Math.max(row.arrays.d === null ? 2 : 0, last - fit + 1);
   const edge = left + (last - first + 1) * COLUMN + 14;
   const room = Math.min(width - edge - 2, step > 6 ? 640 : 360);
   const yOf = (/** @type {number} */ line) => TOP + (line + 0.5) * PITCH;
@@ -71,7 +70,7 @@ export function drawWorking(row, step, lit, width) {
       const [x, now] = [left + (column - first + 1) * COLUMN, column === step];
       const type = { ...right, bold: now, fill: now ? "ink" : "muted" };
       const heading =
-        column === 2 && row.head.d === null
+        column === 2 && row.arrays.d === null
           ? "ln w"
           : t(column === 6 ? "weight" : `step_${STEPS[column]}`);
       pen.text(fitted(heading, COLUMN - 4, { ...type, size: 12 }), x, TOP - 14, {
@@ -133,7 +132,7 @@ export function drawWorking(row, step, lit, width) {
   return {
     height: TOP + (total + 1) * PITCH + (step > 6 ? LEGEND + 4 : 4),
     paint(pen) {
-      const title = `${t("query")}: ${shortened(row.label, 24)}`;
+      const title = `${t("query")}: ${isolated(shortened(row.label, 24))}`;
       pen.text(title, 0, 12, { fill: "query", bold: true });
       pen.text(t("key"), 0, TOP - 14, { fill: "key", bold: true, size: 12 });
       pen.path(`M0 ${TOP}H${edge + room}M0 ${TOP + total * PITCH}H${edge + room}`, {
@@ -143,7 +142,7 @@ export function drawWorking(row, step, lit, width) {
         const on = lit !== null && key.unit === lit;
         if (on)
           pen.rect(0, TOP + line * PITCH, edge + room, PITCH, { fill: "key-wash", radius: 3 });
-        const type = labelType(key, key.token === row.query ? "query" : on && "key");
+        const type = labelType(key, key.isQuery ? "query" : on && "key");
         pen.text(fitted(key.label, left - 6, type), 2, yOf(line), type);
       });
       if (row.unlisted)

@@ -1,37 +1,128 @@
-// Which part of a large matrix is on show, and the buttons, keys and drags that change it.
+// Which part of a large matrix is on show, and the buttons that change it.
+// Both sides of a comparison look through one lens.
 
-/** @import { Window } from "../draw/cells.js" */
-/** @import { Frame } from "../lab/types.js" */
-import { clamp } from "../draw/figure.js";
-import { box, button } from "../lab/dom.js";
-import { t } from "../lab/strings.js";
+/** @import { Crop } from "../draw/cells.js" */
+/** @import { Frame, Lab, Part } from "../frames/types.js" */
+import { box, button } from "../base/dom.js";
+import { clamp } from "../base/numbers.js";
+import { t } from "../base/strings.js";
+
+/** @typedef {ReturnType<typeof sharedLens>} Lens */
 
 const CLOSEST = 12; // cells a side
+const SMALL = 16; // a matrix with no more cells a side than this needs no zoom
 
-/** @param {() => void} redraw */
-export function zoom(redraw) {
-  let [rows, columns, span] = [0, 0, 0];
-  let [middle, grabbed, chosen] = [
-    [0, 0],
-    [0, 0],
-    [-1, -1],
-  ];
-  const zoomed = () => span < Math.max(rows, columns);
+/** @param {Frame} frame */
+const sizeOf = ({ queries, keys }) => [queries.length, keys.length];
 
-  /** @param {number} factor */
-  function scale(factor) {
-    if (!zoomed() && chosen[0] >= 0) middle = [chosen[0], chosen[1] < 0 ? chosen[0] : chosen[1]];
-    span = Math.min(Math.max(span * factor, CLOSEST), Math.max(rows, columns));
-    redraw();
+/**
+ * Pairs of numbers here are a row and a column.
+ * @param {Lab} lab
+ */
+export function sharedLens(lab) {
+  /** @type {(() => void)[]} each side's redraw */
+  const watchers = [];
+  let size = [0, 0]; // the most on either side
+  let span = 0;
+  let middle = [0, 0];
+  let grabbed = middle;
+  /** @type {(number | null)[][]} each side's selection */
+  const selections = [];
+  /** @type {(number | null)[]} the selection that changed last */
+  let latest = [];
+
+  const zoomed = () => span < Math.max(...size);
+  const useful = () => lab.sides.some(({ frame }) => Math.max(...sizeOf(frame)) > SMALL);
+
+  function redraw() {
+    for (const { index } of lab.sides) watchers[index]?.();
     return true;
   }
 
-  /** @type {(down: number, right: number) => void} */
-  const pan = (down, right) => {
-    middle = [middle[0] + (down * span) / 2, middle[1] + (right * span) / 2];
-    redraw();
+  /** @type {(target: number | null, axis: number) => void} */
+  const bringIntoView = (target, axis) => {
+    const half = Math.round(span) / 2;
+    if (target !== null) middle[axis] = clamp(middle[axis], target + 1 - half, target + half);
   };
 
+  /** The lens starts wide open, and follows a query or key that is chosen outside it. */
+  function follow() {
+    const sizes = lab.sides.map(({ frame }) => sizeOf(frame));
+    const most = size.map((_, axis) => Math.max(...sizes.map((each) => each[axis])));
+    if (`${most}` !== `${size}`) span = Math.max(...most);
+    size = most;
+    // Where both sides have moved, the first has the last word.
+    for (const { index, frame } of lab.sides.toReversed()) {
+      const selection = [frame.state.query, frame.state.key];
+      selection.forEach((target, axis) => {
+        if (target === selections[index]?.[axis]) return;
+        latest = selection;
+        bringIntoView(target, axis);
+      });
+      selections[index] = selection;
+    }
+    const half = Math.round(span) / 2;
+    middle = middle.map((at, axis) => clamp(at, half, size[axis] - half));
+  }
+
+  /** @param {number} factor */
+  function scale(factor) {
+    const [query = null, key] = latest;
+    if (!zoomed() && query !== null) middle = [query, key ?? query];
+    const inView = latest.every(
+      (at, axis) => at === null || Math.abs(at - middle[axis]) <= span / 2,
+    );
+    span = Math.min(Math.max(span * factor, CLOSEST), Math.max(...size));
+    if (inView) latest.forEach(bringIntoView);
+    return redraw();
+  }
+
+  return {
+    watchers,
+    zoomed,
+    useful,
+    scale,
+    /**
+     * @param {Frame} frame
+     * @returns {Crop}
+     */
+    cropOf(frame) {
+      follow();
+      const counts = sizeOf(frame);
+      const [rows, columns] = counts.map((count) => Math.min(count, Math.round(span)));
+      const [row, column] = [rows, columns].map((length, axis) =>
+        clamp(Math.round(middle[axis] - length / 2), 0, counts[axis] - length),
+      );
+      return { row, column, rows, columns };
+    },
+    /** @type {(down: number, right: number) => void} in halves of what is on show */
+    pan(down, right) {
+      middle = [middle[0] + (down * span) / 2, middle[1] + (right * span) / 2];
+      redraw();
+    },
+    /** @type {(right: number, down: number, first: boolean) => boolean} in cells */
+    drag(right, down, first) {
+      if (!zoomed()) return false;
+      if (first) grabbed = middle;
+      middle = [grabbed[0] - down, grabbed[1] - right];
+      return redraw();
+    },
+    press: (/** @type {KeyboardEvent} */ { key }) =>
+      "+=-".includes(key) && scale(key === "-" ? 2 : 0.5),
+    /** A pinch on a trackpad arrives as a wheel with Ctrl held. */
+    wheel(/** @type {WheelEvent} */ event) {
+      if (!event.ctrlKey || !useful()) return;
+      event.preventDefault();
+      scale(Math.exp(clamp(event.deltaY, -30, 30) / 100));
+    },
+  };
+}
+
+/**
+ * @param {Lens} lens
+ * @returns {Part}
+ */
+export function zoomButtons({ scale, pan, zoomed, useful }) {
   /** @type {(sign: string, name: string, act: () => void) => HTMLButtonElement} */
   const tool = (sign, name, act) => button(sign, act, { ariaLabel: t(name), title: t(name) });
   const whenZoomed = [
@@ -43,49 +134,9 @@ export function zoom(redraw) {
   ];
   const closer = tool("+", "zoom_in", () => scale(0.5));
   const node = box("lab-zoom", t("zoom"), closer, ...whenZoomed);
-
-  return {
-    node,
-    /**
-     * The window starts whole, and follows the chosen query and key when they leave it.
-     * @param {Frame} frame
-     * @returns {Window}
-     */
-    windowOn({ queries, keys, state }) {
-      if (queries.length !== rows || keys.length !== columns) {
-        [rows, columns] = [queries.length, keys.length];
-        span = Math.max(rows, columns);
-      }
-      const sizes = [rows, columns].map((count) => Math.min(count, Math.round(span)));
-      const wanted = [state.query ?? -1, state.key ?? -1];
-      const starts = [rows, columns].map((count, axis) => {
-        const [half, target] = [sizes[axis] / 2, wanted[axis]];
-        if (target >= 0 && target !== chosen[axis]) {
-          middle[axis] = clamp(middle[axis], target + 1 - half, target + half);
-        }
-        middle[axis] = clamp(middle[axis], half, count - half);
-        return Math.round(middle[axis] - half);
-      });
-      chosen = wanted;
-      node.hidden = Math.max(rows, columns) <= 16;
-      for (const tool of whenZoomed) tool.ariaDisabled = `${!zoomed()}`;
-      return { row: starts[0], column: starts[1], rows: sizes[0], columns: sizes[1] };
-    },
-    /** @type {(right: number, down: number, first: boolean) => boolean} in cells */
-    drag(right, down, first) {
-      if (!zoomed()) return false;
-      if (first) grabbed = middle;
-      middle = [grabbed[0] - down, grabbed[1] - right];
-      redraw();
-      return true;
-    },
-    press: (/** @type {KeyboardEvent} */ { key }) =>
-      "+=-".includes(key) && scale(key === "-" ? 2 : 0.5),
-    /** A pinch on a trackpad arrives as a wheel with Ctrl held. */
-    wheel(/** @type {WheelEvent} */ event) {
-      if (!event.ctrlKey || node.hidden) return;
-      event.preventDefault();
-      scale(Math.exp(clamp(event.deltaY, -30, 30) / 100));
-    },
+  const update = () => {
+    node.hidden = !useful();
+    for (const each of whenZoomed) each.ariaDisabled = `${!zoomed()}`;
   };
+  return { node, update };
 }

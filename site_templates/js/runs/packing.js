@@ -1,4 +1,4 @@
-// Reading the numbers that the build packed: see labs/packing.py.
+// Reading the numbers that the build packed: see the Python package's `runs`.
 
 /** @import { Matrix } from "../maths/attention.js" */
 

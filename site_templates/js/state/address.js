@@ -1,13 +1,14 @@
 // Labs' states in the page's address, as #id?head=2&query=7;other?temperature=0.3.
 
-/** @import { Lab } from "./lab.js" */
-/** @import { Patch, Rule } from "./types.js" */
+/** @import { Patch, Rule, Store } from "./types.js" */
+import { ROLES } from "./units.js";
 
 const QUIET = 350; // ms between writes of the address: Safari allows 100 in 30 s
 
-/** @type {Map<string, Lab>} */
+/** @type {Map<string, Store>} */
 const labs = new Map();
-let [written, timer] = [-QUIET, 0];
+let written = -QUIET;
+let timer = 0;
 
 /** Each lab's part of the fragment, by id. */
 function fragmentParts() {
@@ -41,21 +42,24 @@ export function linkedPatch(id, rules) {
 
 /**
  * What differs from the opening state, and what `set` would otherwise clear or move.
- * @param {Lab} lab
+ * @param {Store} lab
  */
 function changes({ state, payload: { opening } }) {
   const keys = new Set(Object.keys(state).filter((key) => state[key] !== opening[key]));
   if (state.panel === "share") keys.delete("panel");
   if (keys.has("sentence") && state.text) keys.add("text");
   if (["sentence", "text", "words", "special"].some((key) => keys.has(key))) {
-    for (const role of ["query", "key"]) if (state[role] !== null) keys.add(role);
+    for (const role of ROLES) if (state[role] !== null) keys.add(role);
+  }
+  for (const name of ["compare_query", "compare_key"]) {
+    if (keys.size > 0 && state[name] !== null) keys.add(name);
   }
   return `${new URLSearchParams([...keys].map((key) => [key, `${state[key] ?? ""}`]))}`;
 }
 
 /**
  * The address of the page as it now is. Opening it scrolls to the given lab.
- * @param {Lab} first
+ * @param {Store} first
  */
 export function addressOf(first) {
   const parts = new Map([[first.element.id, ""]]);
@@ -67,7 +71,7 @@ export function addressOf(first) {
   return `${location.href.split("#")[0]}#${texts.join(";").replace(/\?$/, "")}`;
 }
 
-/** @param {Lab} lab */
+/** @param {Store} lab */
 function remember(lab) {
   const write = () => {
     written = performance.now();
@@ -83,7 +87,7 @@ function remember(lab) {
   else write();
 }
 
-/** @param {Lab} lab */
+/** @param {Store} lab */
 export function followAddress(lab) {
   const { element, payload } = lab;
   const leads = () => [...fragmentParts().keys()][0] === element.id;

@@ -27,11 +27,11 @@ export function pause() {
 /**
  * Go through some items, pausing whenever 4 ms of work has been done.
  * @template T
- * @param {T[]} items
+ * @param {Iterable<T> | AsyncIterable<T>} items
  */
 export async function* paced(items) {
   let rested = performance.now();
-  for (const item of items) {
+  for await (const item of items) {
     yield item;
     if (performance.now() - rested < 4) continue;
     await pause();

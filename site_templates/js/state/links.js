@@ -1,8 +1,8 @@
 // The links in prose that set a lab's state and bring it into view, and the way back from it.
 
-/** @import { Lab } from "./lab.js" */
-import { button } from "./dom.js";
-import { t } from "./strings.js";
+/** @import { Store } from "./types.js" */
+import { button } from "../base/dom.js";
+import { t } from "../base/strings.js";
 
 /** @type {HTMLElement | undefined} the link that the reader last followed */
 let origin;
@@ -20,7 +20,7 @@ const watcher = new IntersectionObserver((entries) => {
 });
 
 /**
- * @param {Lab} lab
+ * @param {Store} lab
  * @param {HTMLElement} link
  */
 async function follow(lab, link) {
@@ -40,7 +40,7 @@ async function follow(lab, link) {
   watcher.observe(link);
 }
 
-/** @param {Lab} lab */
+/** @param {Store} lab */
 export function followLinks(lab) {
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[data-lab]");

@@ -1,12 +1,25 @@
 // Words and numbers in the page's language.
 
+const REORDERING =
+  /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}\p{Bidi_Control}]/u;
+
+/**
+ * Fence off right-to-left text, which would otherwise swap places with what stands next to it.
+ * @param {string} text
+ */
+export function isolated(text) {
+  return REORDERING.test(text) ? `\u2068${text}\u2069` : text;
+}
+
 /**
  * The UI string with this key, its {slots} filled.
  * @param {string} key
  * @param {Record<string, string | number>} [slots]
  */
 export function t(key, slots = {}) {
-  return attentionLab.strings[key].replace(/\{(\w+)\}/g, (all, name) => `${slots[name] ?? all}`);
+  const filled = (/** @type {string} */ all, /** @type {string} */ name) =>
+    isolated(`${slots[name] ?? all}`);
+  return attentionLab.strings[key].replace(/\{(\w+)\}/g, filled);
 }
 
 /** @param {number} x */

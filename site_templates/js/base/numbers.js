@@ -1,0 +1,22 @@
+// Small sums and searches over a row of numbers.
+
+/** @import { Vector } from "../maths/attention.js" */
+
+/** @param {Vector} row */
+export function sum(row) {
+  let total = 0;
+  for (let j = 0; j < row.length; j++) total += row[j];
+  return total;
+}
+
+/**
+ * The positions of a row's largest numbers, largest first.
+ * @param {Vector} row
+ * @param {number} count
+ */
+export function strongest(row, count) {
+  return [...row.keys()].sort((a, b) => row[b] - row[a]).slice(0, count);
+}
+
+/** @type {(x: number, low: number, high: number) => number} */
+export const clamp = (x, low, high) => Math.max(low, Math.min(high, x));

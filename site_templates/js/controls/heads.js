@@ -1,0 +1,81 @@
+// The lists that choose a head, and a second head or sentence to compare it with.
+
+/** @import { Lab, Part } from "../frames/types.js" */
+/** @import { HeadName, Layer } from "../runs/types.js" */
+import { box } from "../base/dom.js";
+import { memo } from "../base/memo.js";
+import { t } from "../base/strings.js";
+import { headTitle } from "../frames/describe.js";
+import { headName, headsOf } from "../runs/heads.js";
+import { choice, field } from "./inputs.js";
+import { sentenceOptions, stateChoice } from "./state.js";
+
+/**
+ * One list of heads or, in a model with layers, a list of layers and a list of heads.
+ * @param {Lab} lab
+ * @returns {Part}
+ */
+export function headLists(lab) {
+  const { layers, headLabels } = lab.source;
+  if (layers[0].number === null) {
+    return stateChoice(lab, "head", () =>
+      headsOf(layers).map(({ name, index }) => {
+        const label = headLabels?.[index];
+        return [name, label ? `${name} · ${label}` : `${name}`];
+      }),
+    );
+  }
+  const current = () => lab.sides[0].frame.choice;
+
+  /** @type {(layer: Layer | null, index: number | null) => void} */
+  const open = (layer, index) => {
+    const within = layer && index !== null ? Math.min(index, layer.heads - 1) : null;
+    lab.act({ head: headName(layer, within) });
+  };
+  // In both lists, null stands for the mean.
+  const layerList = choice((number) =>
+    open(layers.find((layer) => layer.number === number) ?? null, current().index),
+  );
+  const headList = choice((index) => open(current().layer, /** @type {number | null} */ (index)));
+  layerList.node.name = "layer";
+  headList.node.name = "head";
+
+  /** @type {(numbers: (number | null)[], mean: string) => [number | null, string][]} */
+  const options = (numbers, mean) => [...numbers, null].map((n) => [n, `${n ?? t(mean)}`]);
+  const numbers = layers.map((layer) => layer.number);
+
+  function update() {
+    const { layer, index } = current();
+    layerList.show(options(numbers, "all"), layer?.number ?? null);
+    headList.show(options([...Array((layer ?? layers[0]).heads).keys()], "mean"), index);
+    headList.node.disabled = !layer;
+  }
+  return {
+    node: box("lab-row", field(t("layer"), layerList.node), field(t("head"), headList.node)),
+    update,
+  };
+}
+
+/**
+ * @param {Lab} lab
+ * @returns {Part[]}
+ */
+export function compareChoices(lab) {
+  const { source, payload } = lab;
+  /** @type {HeadName[]} */
+  const names = payload.rules.head.choices ?? headsOf(source.layers).map((head) => head.name);
+
+  /** @type {(key: string, list: () => [unknown, string][]) => Part} */
+  const comparison = (key, list) => {
+    const options = memo(); // made when the list is first unfolded
+    return stateChoice(lab, key, () => [[null, t("none")], ...options([], list)]);
+  };
+  const parts = [];
+  if (names.length > 1) {
+    parts.push(comparison("compare_head", () => names.map((n) => [n, headTitle(source, n)])));
+  }
+  if (source.sentences.length > 1 || source.takesText) {
+    parts.push(comparison("compare_sentence", () => sentenceOptions(source)));
+  }
+  return parts;
+}

@@ -1,0 +1,89 @@
+// From a run and a state to the weights that every view draws.
+
+/** @import { Run } from "../runs/types.js" */
+/** @import { State, Unit } from "../state/types.js" */
+/** @import { Frame } from "./types.js" */
+import { mergeWords } from "../maths/words.js";
+import { parseHead } from "../runs/heads.js";
+import { measure } from "../runs/measure.js";
+import { axesOf, runKey } from "../runs/run.js";
+import { unitsOf } from "../state/units.js";
+import { sightOf } from "./sight.js";
+
+/**
+ * Equal for two states that have the same weights. Choosing a query or a view changes none of it.
+ * @param {State} state
+ */
+export function weightsKey(state) {
+  const { head, temperature, scale, mask, words, special } = state;
+  return [runKey(state), head, temperature, scale, mask, words, special].join();
+}
+
+/**
+ * Whether the queries and the keys are the same text.
+ * @param {Pick<Frame, "axes">} frame
+ */
+export function hasOneText({ axes }) {
+  return axes.query === axes.key;
+}
+
+/**
+ * The position among the keys of a query's own word or token, if it is among them.
+ * @param {Pick<Frame, "axes">} frame
+ * @param {number | null} query
+ */
+export function ownKey(frame, query) {
+  return hasOneText(frame) ? query : null;
+}
+
+/**
+ * The query with the strongest link to another ordinary word.
+ * @param {Pick<Frame, "axes" | "weights" | "queries" | "keys">} frame
+ */
+function exampleQuery(frame) {
+  const { weights, queries, keys } = frame;
+  let best = queries.length - 1;
+  let most = 0;
+  // Under a causal mask the first rows have too few keys to be worth following.
+  for (let query = Math.floor(queries.length / 3); query < queries.length; query++) {
+    const row = weights[query];
+    const own = ownKey(frame, query);
+    for (let key = 1; key < row.length && !queries[query].special; key++) {
+      if (row[key] > most && key !== own && !keys[key].special) {
+        best = query;
+        most = row[key];
+      }
+    }
+  }
+  return best;
+}
+
+/**
+ * @param {Run} run
+ * @param {State} state
+ * @returns {Promise<Frame>}
+ */
+export async function makeFrame(run, state) {
+  const choice = parseHead(run.layers, state.head);
+  const axes = axesOf(run, choice);
+  const tokenWeights = await measure(run, choice.members, state);
+  const arrays = choice.index === null ? null : await run.arrays(choice.members[0], state.scale);
+  const queries = unitsOf(axes.query, state);
+  const keys = unitsOf(axes.key, state);
+  const members = (/** @type {Unit[]} */ units) => units.map((unit) => unit.members);
+  const untouched = queries.length === axes.query.ids.length && keys.length === axes.key.ids.length;
+  const weights = untouched
+    ? tokenWeights
+    : mergeWords(tokenWeights, members(queries), members(keys));
+  const sight = sightOf(choice, state.mask);
+  const frame = { state, run, choice, arrays, axes, sight, tokenWeights, queries, keys, weights };
+  return { ...frame, example: exampleQuery(frame), mostKeys: keys.length };
+}
+
+/**
+ * @param {Frame} frame
+ * @param {"query" | "key"} role
+ */
+export function unitsFor(frame, role) {
+  return role === "query" ? frame.queries : frame.keys;
+}

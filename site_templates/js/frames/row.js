@@ -1,0 +1,56 @@
+// One query's arithmetic, token by token: before words are merged or special tokens hidden.
+
+/** @import { Frame } from "./types.js" */
+import { strongest } from "../base/numbers.js";
+import { weightedSum } from "../maths/attention.js";
+import { softmaxSteps } from "../maths/steps.js";
+import { maskOf } from "../runs/measure.js";
+import { unitWith } from "../state/units.js";
+import { ownKey } from "./frame.js";
+
+/** @typedef {NonNullable<ReturnType<typeof rowOf>>} Row */
+
+/**
+ * The position of the chosen query, or else of the frame's example.
+ * @param {Frame} frame
+ */
+export function chosenQuery({ state, example }) {
+  return state.query ?? example;
+}
+
+/**
+ * A row of the chosen query, or null for a mean, which has no arithmetic of its own.
+ * @param {Frame} frame
+ * @param {number} most how many keys to list; the strongest are kept, in the order of the text
+ * @param {number} query the token to follow, where the query is a word of several
+ */
+export function rowOf(frame, most, query = frame.queries[chosenQuery(frame)].members[0]) {
+  const { arrays, choice, state, axes, keys } = frame;
+  if (!arrays) return null;
+  const { scores, d, V } = arrays;
+  const divisor = state.scale && d ? Math.sqrt(d) : 1;
+  const mask = maskOf(choice.members[0].layer, state.mask);
+  const steps = softmaxSteps(scores[query], divisor, query, mask, state.temperature);
+  const weights = steps.columns[6];
+  const listed = strongest(weights, most).sort((a, b) => a - b);
+  return {
+    ...steps,
+    arrays,
+    mask,
+    query,
+    label: axes.query.labels[query],
+    divisor,
+    weights,
+    output: V && weightedSum(weights, V),
+    unlisted: weights.length - listed.length,
+    keys: listed.map((token) => ({
+      token,
+      label: axes.key.labels[token],
+      special: axes.key.special[token],
+      isQuery: token === ownKey(frame, query),
+      unit: unitWith(token, keys),
+      masked: steps.columns[2][token] === -Infinity,
+      weighted: V && new Float64Array(V[token]).map((v) => weights[token] * v),
+    })),
+  };
+}

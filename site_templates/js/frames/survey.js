@@ -1,0 +1,78 @@
+// Measuring every head, a few in each frame, so that the page stays responsive.
+
+/** @import { HeadName } from "../runs/types.js" */
+/** @import { Frame, Lab } from "./types.js" */
+import { memo, paced, pause } from "../base/memo.js";
+import { headsOf } from "../runs/heads.js";
+import { withinLimits } from "../state/limits.js";
+import { makeFrame, weightsKey } from "./frame.js";
+
+const REPORT = 120; // ms between reports of progress
+
+/**
+ * Work that goes on in the background. `results` fills as it does.
+ * @template T
+ * @typedef {{results: Map<HeadName, T>, progress: number, done: boolean, finished?: Promise<void>}} Survey
+ */
+
+/**
+ * Returns a function that gives the survey for some inputs. New inputs drop the last survey and
+ * start another. Its work yields the share that is done after each small step.
+ * @template T
+ * @param {Lab} lab
+ * @param {() => void} onProgress
+ * @returns {(inputs: unknown[], work: (results: Map<HeadName, T>) => AsyncIterable<number>) => Survey<T>}
+ */
+export function surveyor({ element }, onProgress) {
+  const latest = memo();
+  let current = {};
+
+  /** @type {(survey: Survey<T>, steps: AsyncIterable<number>) => Promise<void>} */
+  const carryOut = async (survey, steps) => {
+    current = survey;
+    await pause(); // the change that started this is drawn first
+    let reported = performance.now();
+    for await (const progress of paced(steps)) {
+      if (current !== survey) return;
+      survey.progress = progress;
+      if (performance.now() - reported < REPORT) continue;
+      onProgress();
+      reported = performance.now();
+    }
+    survey.done = true;
+    onProgress();
+  };
+
+  return (inputs, work) =>
+    latest(inputs, () => {
+      /** @type {Survey<T>} */
+      const survey = { results: new Map(), progress: 0, done: false };
+      survey.finished = carryOut(survey, work(survey.results)).catch((error) =>
+        element.fail(error),
+      );
+      return survey;
+    });
+}
+
+/**
+ * Returns a function that gives something of every head's frame, under the reader's settings.
+ * @template T
+ * @param {Lab} lab
+ * @param {(frame: Frame) => T} read
+ * @param {() => void} onProgress
+ */
+export function frameSurvey(lab, read, onProgress) {
+  /** @type {ReturnType<typeof surveyor<T>>} */
+  const surveyFor = surveyor(lab, onProgress);
+  return (/** @type {unknown[]} */ ...inputs) => {
+    const { run, state } = lab.sides[0].frame;
+    return surveyFor([weightsKey({ ...state, head: "" }), ...inputs], async function* (results) {
+      const heads = headsOf(run.layers);
+      for (const { name } of heads) {
+        const own = withinLimits(lab.payload, { ...state, head: name, compare_head: null });
+        results.set(name, read(await makeFrame(run, own)));
+        yield results.size / heads.length;
+      }
+    });
+  };
+}

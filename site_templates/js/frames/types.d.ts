@@ -1,0 +1,69 @@
+import type { Matrix } from "../maths/attention.js";
+import type { Axis, HeadArrays, HeadChoice, Run, Source } from "../runs/types.js";
+import type { State, Store, Unit } from "../state/types.js";
+
+/** How many tokens to either side of it a query sees, in any of a frame's heads. */
+export interface Sight {
+  behind: number;
+  ahead: number;
+  hideSelf: boolean;
+}
+
+/** Everything that the views draw for one state. */
+export interface Frame {
+  /** On the second side of a comparison, this has that side's head, text, query and key. */
+  state: State;
+  run: Run;
+  choice: HeadChoice;
+  /** Null for a mean. */
+  arrays: HeadArrays | null;
+  axes: { query: Axis; key: Axis };
+  sight: Sight;
+  tokenWeights: Matrix;
+  queries: Unit[];
+  keys: Unit[];
+  weights: Matrix;
+  /** The query that views follow while none is chosen. */
+  example: number;
+  /** The most keys on either side, so that both can have one colour scale. */
+  mostKeys: number;
+}
+
+export interface Spot {
+  query?: number | null;
+  key?: number | null;
+}
+
+/** A frame, with what is chosen or pointed at in it. */
+export interface Scene {
+  frame: Frame;
+  query: number | null;
+  key: number | null;
+  /** The query to follow: the one above, or else the frame's example. */
+  subject: number;
+  pointing: boolean;
+}
+
+/** All that a view needs: a lab's one picture, or either of the two in a comparison. */
+export interface Side {
+  index: number;
+  readonly frame: Frame;
+  scene(): Scene;
+  select(spot: Spot): void;
+  pointAt(spot: Spot): void;
+}
+
+/** What controls, panels and the views of a whole lab see of it. */
+export interface Lab extends Store {
+  source: Source;
+  /** One, or two in a comparison. */
+  sides: Side[];
+  export(format: string): Promise<Blob>;
+}
+
+/** A piece of the page. `update` follows the state; `light` follows the pointer. */
+export interface Part {
+  node: HTMLElement;
+  update(): void;
+  light?(): void;
+}

@@ -1,0 +1,128 @@
+// Turning a patch into the next state, by the rules that the build put in the payload.
+
+/** @import { Source } from "../runs/types.js" */
+/** @import { Patch, Payload, Rule, State, Unit } from "./types.js" */
+import { t } from "../base/strings.js";
+import { parseHead } from "../runs/heads.js";
+import { axesOf } from "../runs/run.js";
+import { brokenLimits, withinLimits } from "./limits.js";
+import { positionsOf, ROLES, unitsOf, unitWith } from "./units.js";
+
+/** @type {Record<Rule["type"], (value: unknown, rule: Rule) => boolean>} */
+const VALID = {
+  choice: (value, rule) => typeof value === "string" && rule.choices.includes(value),
+  index: (value, rule) => Number.isInteger(value) && within(Number(value), rule.count),
+  flag: (value) => typeof value === "boolean",
+  positive: (value) => Number.isFinite(value) && Number(value) > 0,
+  position: (value) => Number.isInteger(value) || typeof value === "string",
+  text: (value, rule) => typeof value === "string" && value.length <= rule.count,
+};
+
+/** @type {(index: number, count: number) => boolean} */
+const within = (index, count) => index >= 0 && index < count;
+
+/**
+ * @param {Record<string, Rule>} rules
+ * @param {string} key
+ * @param {unknown} value
+ */
+function check(rules, key, value) {
+  if (!Object.hasOwn(rules, key)) throw new RangeError(`"${key}" is not a state key of this lab`);
+  const rule = rules[key];
+  if (rule.default === null && (value === null || value === "")) return null;
+  if (!VALID[rule.type](value, rule)) {
+    throw new RangeError(`${key} cannot be ${JSON.stringify(value)}`);
+  }
+  return typeof value === "string" ? value.trim() : value;
+}
+
+/**
+ * The position that a number or a word stands for.
+ * @param {unknown} wanted
+ * @param {Unit[]} units
+ * @param {string} role
+ */
+function locate(wanted, units, role) {
+  const found = typeof wanted === "string" ? positionsOf(wanted, units) : [Number(wanted)];
+  if (found.length === 1 && within(found[0], units.length)) return found[0];
+  const problem = found.length > 1 ? `is at positions ${found.join(", ")}` : "is not in the text";
+  throw new RangeError(`${role} ${JSON.stringify(wanted)} ${problem}`);
+}
+
+/**
+ * The state of the second side, when two heads or two sentences are compared.
+ * @param {State} state
+ * @returns {State | null}
+ */
+export function compared(state) {
+  const { compare_head: head, compare_sentence: sentence } = state;
+  if (head === null && sentence === null) return null;
+  return {
+    ...state,
+    ...(sentence !== null && { sentence, text: "" }),
+    head: head ?? state.head,
+    query: state.compare_query,
+    key: state.compare_key,
+  };
+}
+
+/**
+ * One side's query and key after a patch: those that it gives, or else the same words as before.
+ * @param {Source} source
+ * @param {State} now that side's state
+ * @param {State | null} before
+ * @param {Patch} patch
+ * @param {string} prefix of that side's state keys
+ */
+async function selection(source, now, before, patch, prefix) {
+  const run = await source.run(now);
+  const axes = axesOf(run, parseHead(run.layers, now.head));
+  const sameText = now.sentence === before?.sentence && now.text === before.text;
+
+  /** @param {"query" | "key"} role */
+  function place(role) {
+    const units = unitsOf(axes[role], now);
+    const position = now[role];
+    if (units.length === 0) throw new RangeError("no token would be left to show");
+    if (position === null) return null;
+    if (prefix + role in patch) return locate(position, units, prefix + role);
+    // A new choice on the first side alone makes the second follow it again.
+    if (!sameText || role in patch) return null;
+    return unitWith(unitsOf(axes[role], before)[position].members[0], units);
+  }
+  return Object.fromEntries(ROLES.map((role) => [prefix + role, place(role)]));
+}
+
+/**
+ * The state after a patch. Rejects an invalid patch.
+ * @param {Payload} payload
+ * @param {Source} source
+ * @param {State} old
+ * @param {Patch} given
+ * @returns {Promise<State>}
+ */
+export async function resolve(payload, source, old, given) {
+  if (given?.constructor?.name !== "Object") throw new TypeError("set takes an object");
+  const patch = Object.fromEntries(
+    Object.entries(given).map(([key, value]) => [key, check(payload.rules, key, value)]),
+  );
+  const asked = { ...old, ...("sentence" in patch && { text: "" }), ...patch };
+  if (asked.text && !source.takesText) throw new RangeError("this lab takes no typed text");
+  const refused = brokenLimits(payload, asked).find(({ key }) => key in patch);
+  if (refused) throw new RangeError(t(refused.reason));
+  const state = withinLimits(payload, asked);
+
+  const first = await selection(source, state, old, patch, "");
+  const second = compared(state);
+  if (second) {
+    return {
+      ...state,
+      ...first,
+      ...(await selection(source, second, compared(old), patch, "compare_")),
+    };
+  }
+  if ((patch.compare_query ?? patch.compare_key ?? null) !== null) {
+    throw new RangeError("compare_query and compare_key need a compare_head or a compare_sentence");
+  }
+  return { ...state, ...first, compare_query: null, compare_key: null };
+}

@@ -1,0 +1,66 @@
+import type { HeadName, Layer, RunInput, Settings } from "../runs/types.js";
+
+export interface State extends RunInput, Settings {
+  head: HeadName;
+  words: boolean;
+  special: boolean;
+  query: number | null;
+  key: number | null;
+  view: string;
+  panel: string;
+  step: number;
+  find: string | null;
+  scope: string;
+  compare_sentence: number | null;
+  compare_head: HeadName | null;
+  compare_query: number | null;
+  compare_key: number | null;
+  [key: string]: unknown;
+}
+
+export type Patch = Record<string, unknown>;
+
+export interface Rule {
+  type: "choice" | "index" | "flag" | "positive" | "position" | "text";
+  default: unknown;
+  choices: string[];
+  count: number;
+}
+
+/** A value that the data cannot show, unless every head on show is one of those listed. */
+export interface Limit {
+  key: string;
+  value: unknown;
+  /** A UI string's key. */
+  reason: string;
+  unless: HeadName[];
+}
+
+export interface Payload {
+  kind: string;
+  modules: string[];
+  rules: Record<string, Rule>;
+  limits: Limit[];
+  layers: Layer[];
+  opening: State;
+}
+
+/** What a row or a column stands for: a token, or the tokens of a word. */
+export interface Unit {
+  label: string;
+  members: number[];
+  special: boolean;
+  space: boolean;
+}
+
+export type LabElement = HTMLElement & { fail(error: unknown): void };
+
+/** A lab's state, and the one door through which it changes. */
+export interface Store {
+  element: LabElement;
+  payload: Payload;
+  state: State;
+  set(patch: Patch, fromOpening?: boolean): Promise<void>;
+  /** `set` for a reader's action, which never rejects. */
+  act(patch: Patch, fromOpening?: boolean): void;
+}

@@ -1,0 +1,101 @@
+// Where the atlas puts each head, and the key to its marks.
+
+/** @import { Drawing, Pen } from "../draw/pen.js" */
+/** @import { Lab } from "../frames/types.js" */
+/** @import { Layer } from "../runs/types.js" */
+import { t } from "../base/strings.js";
+import { textWidth } from "../draw/labels.js";
+import { PATTERNS } from "../maths/patterns.js";
+import { headsOf } from "../runs/heads.js";
+
+const BRACKET = 6; // room under a thumbnail for the bracket that joins heads with the same keys
+const KEY_LINE = 19;
+const SMALL = { size: 11, fill: "muted" };
+
+/** @param {Layer[]} layers */
+export function sharesKeys(layers) {
+  return layers.some((layer) => layer.keyHeads < layer.heads);
+}
+
+/**
+ * A row for each layer, wrapped where its heads would be too small to touch.
+ * @param {Layer[]} layers
+ * @param {number} width
+ */
+export function tileLayout(layers, width) {
+  const layered = layers[0].number !== null;
+  const { left, top, gap, under, least, most } = layered
+    ? { left: 36, top: 34, gap: 3, under: sharesKeys(layers) ? BRACKET : 0, least: 23, most: 72 }
+    : { left: 0, top: 4, gap: 12, under: 24, least: 130, most: 190 };
+  const count = Math.max(...layers.map((layer) => layer.heads));
+  const fit = Math.max(1, Math.floor((width - left) / least));
+  const columns = Math.ceil(count / Math.ceil(count / fit));
+  const pitch = Math.min((width - left) / columns, most);
+  const lines = Math.ceil(count / columns);
+  const tiles = headsOf(layers).map((head) => {
+    const line = layers.indexOf(head.layer) * lines + Math.floor(head.index / columns);
+    return { ...head, x: left + (head.index % columns) * pitch, y: top + line * (pitch + under) };
+  });
+  const bottom = top + layers.length * lines * (pitch + under);
+  return { layered, left, top, columns, pitch, size: pitch - gap, lines, tiles, bottom };
+}
+
+/** @type {(pen: Pen, pattern: string, x: number, y: number, size: number) => void} */
+export const paintBadge = (pen, pattern, x, y, size) => {
+  const telling = PATTERNS.indexOf(pattern) < 4;
+  const look = { fill: telling ? "ink" : "paper", stroke: telling ? "paper" : "rule" };
+  pen.rect(x, y, size, size, { ...look, radius: 3 });
+  const type = { size: size - 3, bold: true, fill: telling ? "paper" : "muted" };
+  pen.text(t(`badge_${pattern}`), x + size / 2, y + size / 2, { ...type, align: "center" });
+};
+
+/**
+ * Part of a bracket, turned up at the ends where its group begins or ends.
+ * @type {(pen: Pen, x: number, y: number, width: number, begins: boolean, ends: boolean) => void}
+ */
+export const paintBracket = (pen, x, y, width, begins, ends) => {
+  const start = begins ? `M${x} ${y - 3}v3` : `M${x} ${y}`;
+  pen.path(`${start}h${width}${ends ? "v-3" : ""}`, { stroke: "key-mark", width: 1.5 });
+};
+
+/**
+ * @param {Lab} lab
+ * @param {number} width
+ * @returns {Drawing}
+ */
+export function atlasKey({ source, state }, width) {
+  /** @type {{text: string, mark?: (pen: Pen) => void}[]} */
+  const entries = PATTERNS.map((name) => ({
+    text: t(`pattern_${name}`),
+    mark: (pen) => paintBadge(pen, name, 1, -7, 14),
+  }));
+  if (state.scope === "all")
+    entries.push({ text: t("legend_all", { count: source.sentences.length }) });
+  if (sharesKeys(source.layers)) {
+    entries.push({
+      text: t("legend_shared"),
+      mark: (pen) => paintBracket(pen, 1, 3, 14, true, true),
+    });
+  }
+  let x = 0;
+  let y = 16;
+  const placed = entries.map(({ text, mark }) => {
+    const indent = mark ? 19 : 0;
+    const wide = indent + textWidth(text, SMALL) + 11;
+    if (x + wide > width) {
+      x = 0;
+      y += KEY_LINE;
+    }
+    x += wide;
+    return { text, mark, indent, x: x - wide, y };
+  });
+  return {
+    height: y + 12,
+    paint(pen) {
+      for (const { text, mark, indent, x, y } of placed) {
+        if (mark) pen.moved(x, y, mark);
+        pen.text(text, x + indent, y, SMALL);
+      }
+    },
+  };
+}
