@@ -10,7 +10,8 @@ TIRED = "The animal did not cross the street because it was too tired."
 WIDE = TIRED.replace("tired", "wide")
 PIECES = "Unbelievably, the niño's giraffe ate 😀 pies"
 TOKENS = ["the", "cat", "sat", "on", "mat", "it"]
-X, *W = (np.random.default_rng(0).normal(size=s).round(1) for s in [(6, 3), *[(3, 2)] * 6])
+RANDOM = np.random.default_rng(0)
+X, *W = (RANDOM.normal(size=s).round(1) for s in [(6, 3), *[(3, 2)] * 6])
 SENTENCES = ["cat kitten dog car truck road", "The Cat sat, and the dog ran away."]
 VOCABULARY = ["house", "horse", "mouse", "banana", "apple"]
 HOSTILE = [

@@ -32,6 +32,7 @@ export function sharedLens(lab) {
   let latest = [];
 
   const zoomed = () => span < Math.max(...size);
+  const half = () => Math.round(span) / 2;
   const useful = () => lab.sides.some(({ frame }) => Math.max(...sizeOf(frame)) > SMALL);
 
   function redraw() {
@@ -41,8 +42,7 @@ export function sharedLens(lab) {
 
   /** @type {(target: number | null, axis: number) => void} */
   const bringIntoView = (target, axis) => {
-    const half = Math.round(span) / 2;
-    if (target !== null) middle[axis] = clamp(middle[axis], target + 1 - half, target + half);
+    if (target !== null) middle[axis] = clamp(middle[axis], target + 1 - half(), target + half());
   };
 
   /** The lens starts wide open, and follows a query or key that is chosen outside it. */
@@ -61,17 +61,14 @@ export function sharedLens(lab) {
       });
       selections[index] = selection;
     }
-    const half = Math.round(span) / 2;
-    middle = middle.map((at, axis) => clamp(at, half, size[axis] - half));
+    middle = middle.map((at, axis) => clamp(at, half(), size[axis] - half()));
   }
 
   /** @param {number} factor */
   function scale(factor) {
     const [query = null, key] = latest;
     if (!zoomed() && query !== null) middle = [query, key ?? query];
-    const inView = latest.every(
-      (at, axis) => at === null || Math.abs(at - middle[axis]) <= span / 2,
-    );
+    const inView = latest.every((at, axis) => at === null || Math.abs(at - middle[axis]) <= half());
     span = Math.min(Math.max(span * factor, CLOSEST), Math.max(...size));
     if (inView) latest.forEach(bringIntoView);
     return redraw();
