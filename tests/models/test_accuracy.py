@@ -1,13 +1,16 @@
 """The numpy forward pass against transformers (eager, float32)."""
 
 import json
+from dataclasses import astuple
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file, save
 from scipy.special import expit, ndtr
 
 from attention_lab.faults import Fault
 from attention_lab.models import load_model
+from attention_lab.models.network import heads, parameters
 from attention_lab.models.network.activations import activate
 from attention_lab.runs.layers import Layer
 from models.references import INPUTS, all_weights, recorded, weights
@@ -66,6 +69,30 @@ def test_scores_and_layers_are_enough_to_make_the_weights(name, tiny):
         assert np.abs(weights(masked) - expected).max() < 2e-5
 
 
+@pytest.mark.parametrize("name", ["bert", "gemma3", "modernbert"])
+@pytest.mark.parametrize("strip", [1, 5])
+def test_strips_of_queries_change_no_weight(name, strip, tiny, monkeypatch):
+    monkeypatch.setattr(heads, "STRIP", strip)
+    found = all_weights(load_model(str(tiny(name))), INPUTS["tiny_ids"])
+    assert np.abs(found - recorded(name)).max() < 2e-5
+
+
+@pytest.mark.parametrize(("room", "same"), [(10**6, True), (3000, False)])
+def test_kept_parameters_need_no_file_as_far_as_there_is_room(tiny, monkeypatch, room, same):
+    monkeypatch.setattr(parameters, "MOST_KEPT", room)
+    file = tiny() / "model.safetensors"
+    model, ids = load_model(str(file.parent)), INPUTS["tiny_ids"]
+    first = all_weights(model, ids)
+    model.keep_in_memory()
+    assert (all_weights(model, ids) == first).all()
+
+    tensors = load_file(file)
+    file.write_bytes(
+        save({k: t * 2 if "encoder." in k else t for k, t in tensors.items()}, {"format": "pt"})
+    )
+    assert (all_weights(model, ids) == first).all() == same
+
+
 def test_layers_are_described_without_the_weights(tiny):
     folder = tiny("gemma3")
     (folder / "model.safetensors").unlink()
@@ -96,7 +123,7 @@ def test_sentences_in_a_batch_do_not_affect_each_other(name, tiny):
     together = list(model.trace(batch))
     for i, ids in enumerate(batch):
         for layer, (alone,) in zip(together, model.trace([ids]), strict=True):
-            for found, expected in zip(layer[i], alone, strict=True):
+            for found, expected in zip(astuple(layer[i]), astuple(alone), strict=True):
                 np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
@@ -104,7 +131,7 @@ def test_a_trace_has_every_head_and_stops_when_asked(tiny):
     model = load_model(str(tiny("llama-bfloat16")))
     _, (trace,) = model.trace([[5, 6, 7, 8, 9]], layers=2)
     assert trace.q.shape == trace.k.shape == trace.v.shape == (4, 5, 8)
-    assert {array.dtype for array in trace} == {np.dtype(np.float32)}
+    assert {array.dtype for array in (trace.scores, *astuple(trace))} == {np.dtype(np.float32)}
 
 
 @pytest.mark.parametrize(("name", "gate"), [("gelu", ndtr), ("silu", expit)])

@@ -101,7 +101,7 @@ class Model:
             yield from ([] for _ in range(layers))
             return
         for layer, traces in enumerate(self.transformer.trace(batch, layers, segments)):
-            if not all(np.isfinite(t.scores).all() and np.isfinite(t.v).all() for t in traces):
+            if not all(np.isfinite(t.weights.sum() + t.v.sum()) for t in traces):
                 raise Fault(
                     f'the model "{self.name}" gives NaN or infinity in layer {layer}. '
                     "Its weights are damaged, or its training diverged."
@@ -122,6 +122,8 @@ def load_model(
     files = find_files(name, revision, offline, folder)
     key = files.folder, files.revision
     if key not in _loaded:
+        for earlier in [each for each in _loaded if each[0] == files.folder]:
+            del _loaded[earlier]  # the folder has changed, and its old parameters may be in memory
         _loaded[key] = Model(files)
     _loaded[key].files = files  # weights not yet fetched follow the latest `offline`
     return _loaded[key]

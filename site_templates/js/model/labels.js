@@ -1,4 +1,4 @@
-// Tokens as people read them: what models/labels.py does, for WordPiece.
+// Tokens as people read them: what models/tokens/labels.py does, for WordPiece.
 
 /** @import {Piece, TokenizerRules} from "./types.js" */
 /** @import {Axis} from "../runs/types.js" */

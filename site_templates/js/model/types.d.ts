@@ -1,6 +1,6 @@
 import type { Axis } from "../runs/types.js";
 
-/** What models/quantised.py says about a packed model. */
+/** What models/packing/quantised.py says about a packed model. */
 export interface Manifest {
   config: { layers: number; heads: number; epsilon: number };
   maxTokens: number;
@@ -11,7 +11,7 @@ export interface Manifest {
   bytes: number;
 }
 
-/** A tokenizer, as models/wordpiece.py describes it. */
+/** A tokenizer, as models/packing/wordpiece.py describes it. */
 export interface TokenizerRules {
   vocabulary: string[];
   special: Record<string, number>;

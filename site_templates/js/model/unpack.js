@@ -1,4 +1,4 @@
-// From the bytes that models/quantised.py packed to a model. models/bitpack.py has the format.
+// From the bytes that models/packing/quantised.py packed to a model. bitpack.py has the format.
 
 /** @import {Bert, Manifest, TokenizerRules} from "./types.js" */
 

@@ -3,7 +3,8 @@
 Shapes: t tokens in all, b sentences of n tokens each, h heads of d dimensions.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,15 +13,22 @@ from attention_lab.maths.positions import rotary
 from attention_lab.models.network.family import Indices, Inputs
 from attention_lab.runs.layers import Layer
 
+STRIP = 32  # queries
 
-class LayerTrace(NamedTuple):
+
+@dataclass(frozen=True)
+class LayerTrace:
     """What the heads of one layer computed for one sentence."""
 
-    scores: Array  # [h, n, n]: q·k / √d, before any mask
     q: Array  # [h, n, d]
     k: Array  # [h, n, d]
     v: Array  # [h, n, d]
     weights: Array  # [h, n, n]: after the layer's mask and the softmax
+
+    @cached_property
+    def scores(self) -> Array:
+        """[h, n, n]: q·k / √d, for hidden keys too."""
+        return dot_scores(self.q, self.k)
 
 
 def group_by_length(inputs: Inputs) -> list[Indices]:
@@ -48,13 +56,31 @@ def run_heads(
         if (sharing := layer.heads // layer.key_heads) > 1:
             keys, values = keys.repeat(sharing, axis=1), values.repeat(sharing, axis=1)
 
-        n = rows.shape[1]
-        mixed, weights = attention(queries, keys, values, layer.visible(n, n))
+        mixed, weights = _attend_in_strips(queries, keys, values, layer)
         z[rows] = _join_heads(mixed)
-        arrays = dot_scores(queries, keys), queries, keys, values, weights
         for i, start in enumerate(rows[:, 0].tolist()):
-            by_start[start] = LayerTrace(*(array[i] for array in arrays))
+            by_start[start] = LayerTrace(queries[i], keys[i], values[i], weights[i])
     return z, [by_start[start] for start in sorted(by_start)]
+
+
+def _attend_in_strips(q: Array, k: Array, v: Array, layer: Layer) -> tuple[Array, Array]:
+    """`attention` for a few queries at a time, on just the run of keys that they see.
+
+    That skips most of what a causal mask or a window hides, and stays in the processor's cache.
+    """
+    n = q.shape[-2]
+    visible = layer.visible(n, n)
+    z = np.empty_like(q)
+    weights = np.zeros((*q.shape[:-1], n), q.dtype)
+    for start in range(0, n, STRIP):
+        strip = slice(start, start + STRIP)
+        columns = np.flatnonzero(visible[strip].any(axis=0))
+        seen = slice(columns[0], columns[-1] + 1)
+        mask = None if visible[strip, seen].all() else visible[strip, seen]
+        z[..., strip, :], weights[..., strip, seen] = attention(
+            q[..., strip, :], k[..., seen, :], v[..., seen, :], mask
+        )
+    return z, weights
 
 
 def _turn(x: Array, speeds: Array) -> Array:

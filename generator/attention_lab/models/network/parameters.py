@@ -15,6 +15,7 @@ BUFFERS = (
     "position_ids",
     "token_type_ids",
 )
+MOST_KEPT = 2 * 10**9  # bytes; the rest of a larger model is read again on each pass
 
 
 def stored_parts(family: Family) -> dict[str, StoredPart]:
@@ -34,7 +35,8 @@ class CheckpointParameters:
         self._checkpoint, self._stored = checkpoint, stored_parts(family)
         self._weights: dict[str, str] = {}  # our name -> the tensor's
         self._biases: dict[str, str] = {}
-        self._kept: dict[str, Part] | None = None
+        self._kept: dict[str, Part] = {}
+        self._room = 0  # bytes that `_kept` may yet take
 
         unused = self._body_tensors()
         tied = f"{family.tied_tokens}.weight"
@@ -75,15 +77,19 @@ class CheckpointParameters:
         return tensor
 
     def keep(self) -> None:
-        if self._kept is None:
-            self._kept = {}
+        if not self._kept:
+            self._room = MOST_KEPT
 
     def __getitem__(self, name: str) -> Part:
-        if self._kept is None:
-            return self._read(name)
-        if name not in self._kept:
-            self._kept[name] = self._read(name)
-        return self._kept[name]
+        if name in self._kept:
+            return self._kept[name]
+        part = self._read(name)
+        if part.weight.nbytes <= self._room:
+            self._room -= part.weight.nbytes
+            # Copies, since a mapped tensor holds its file open, and changes when the file does.
+            bias = None if part.bias is None else part.bias.copy()
+            part = self._kept[name] = Part(part.weight.copy(order="K"), bias)
+        return part
 
     def _read(self, name: str) -> Part:
         weight = self._checkpoint.tensor(self._weights[name])
