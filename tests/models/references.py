@@ -24,9 +24,8 @@ def write_tokenizer(folder):
     BertWordPieceTokenizer(vocabulary).save(str(folder / "tokenizer.json"))
 
 
-def weights(scores, causal=False):
-    hidden = np.triu(np.ones(scores.shape[-2:], bool), 1) & causal
-    return softmax(np.where(hidden, -np.inf, scores), axis=-1)
+def weights(scores):
+    return softmax(scores, axis=-1)
 
 
 def all_weights(model, ids, segments=()):

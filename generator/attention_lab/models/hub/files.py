@@ -46,9 +46,6 @@ class ModelFiles:
             raise self.damaged(file, "not a JSON object")
         return data
 
-    def optional_json(self, file: str) -> dict[str, Any]:
-        return self.json(file) if self.fetch(file) else {}
-
     def damaged(self, file: str, why: object) -> Fault:
         return Fault(
             f'{file} of the model "{self.name}" cannot be read ({why}). '

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer, models, processors
 
 from attention_lab.faults import Fault
 from attention_lab.models.hub.files import ModelFiles, refuse
-from attention_lab.models.tokens.recipes import RECIPES, Recipe
+from attention_lab.models.tokens.recipes import RECIPES, TokenizerRecipe
 from attention_lab.models.tokens.settings import (
     SETTINGS,
     WHOLE,
@@ -63,7 +63,9 @@ def _reading(files: ModelFiles, file: str) -> Iterator[None]:
         raise files.damaged(file, error) from None
 
 
-def _choose_recipe(files: ModelFiles, model_type: str, named_class: str | None) -> Recipe | None:
+def _choose_recipe(
+    files: ModelFiles, model_type: str, named_class: str | None
+) -> TokenizerRecipe | None:
     """None stands for tokenizer.json as it is written."""
     name = FIXED_CLASS.get(model_type) or named_class or USUAL_CLASS.get(model_type, "PreTrained")
     name = name.removesuffix("Fast").removesuffix("Tokenizer")
@@ -72,7 +74,7 @@ def _choose_recipe(files: ModelFiles, model_type: str, named_class: str | None) 
     return RECIPES.get(name)
 
 
-def _read_vocabulary(files: ModelFiles, recipe: Recipe | None) -> Any:
+def _read_vocabulary(files: ModelFiles, recipe: TokenizerRecipe | None) -> Any:
     if files.has(WHOLE):
         with _reading(files, WHOLE):
             return Tokenizer.from_file(str(files.path(WHOLE)))
@@ -87,7 +89,7 @@ def _read_vocabulary(files: ModelFiles, recipe: Recipe | None) -> Any:
         return Tokenizer(getattr(models, recipe.model).from_file(*paths))
 
 
-def _suits(recipe: Recipe, written: Any) -> bool:
+def _suits(recipe: TokenizerRecipe, written: Any) -> bool:
     """Many models name Llama's class for a byte-level vocabulary, which it would misread."""
     if recipe is RECIPES["Llama"] and "ByteLevel" in f"{written.pre_tokenizer} {written.decoder}":
         return False
@@ -95,7 +97,7 @@ def _suits(recipe: Recipe, written: Any) -> bool:
 
 
 def _assemble(
-    files: ModelFiles, written: Any, recipe: Recipe | None, settings: dict[str, Any]
+    files: ModelFiles, written: Any, recipe: TokenizerRecipe | None, settings: dict[str, Any]
 ) -> Any:
     added = added_tokens(files, settings, written.get_added_tokens_decoder())
     tokenizer = written

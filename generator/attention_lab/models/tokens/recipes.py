@@ -22,7 +22,7 @@ QWEN_WORDS = "|".join(
 )
 
 
-class Recipe(NamedTuple):
+class TokenizerRecipe(NamedTuple):
     model: str  # the kind of vocabulary that it takes
     set_steps: Callable[[Any, dict[str, Any]], None]
     defaults: dict[str, Any]  # for settings that the files leave out
@@ -113,14 +113,16 @@ WITH_SEGMENTS = {"model_input_names": ["input_ids", "token_type_ids"]}
 
 # By the class's name, without "Tokenizer" or "TokenizerFast".
 RECIPES = {
-    "Bert": Recipe("WordPiece", bert, BERT_TOKENS | WITH_SEGMENTS, BERT_TEMPLATES),
-    "Electra": Recipe("WordPiece", bert, BERT_TOKENS | WITH_SEGMENTS, BERT_TEMPLATES),
-    "DistilBert": Recipe("WordPiece", bert, BERT_TOKENS, BERT_TEMPLATES),
-    "Roberta": Recipe("BPE", gpt2, ROBERTA_TOKENS, ROBERTA_TEMPLATES),
-    "XLMRoberta": Recipe("Unigram", xlm_roberta, ROBERTA_TOKENS, XLM_TEMPLATES),
-    "GPT2": Recipe("BPE", gpt2, _roles(bos=END, eos=END, unk=END)),
-    "GPTNeoX": Recipe("BPE", gpt_neox, _roles(bos=END, eos=END, unk=END, pad="<|padding|>")),
-    "Qwen2": Recipe("BPE", qwen2, _roles(eos=END, unk=END, pad=END)),
-    "Llama": Recipe("BPE", llama, LLAMA_TOKENS),
-    "Gemma": Recipe("BPE", gemma, GEMMA_TOKENS),
+    "Bert": TokenizerRecipe("WordPiece", bert, BERT_TOKENS | WITH_SEGMENTS, BERT_TEMPLATES),
+    "Electra": TokenizerRecipe("WordPiece", bert, BERT_TOKENS | WITH_SEGMENTS, BERT_TEMPLATES),
+    "DistilBert": TokenizerRecipe("WordPiece", bert, BERT_TOKENS, BERT_TEMPLATES),
+    "Roberta": TokenizerRecipe("BPE", gpt2, ROBERTA_TOKENS, ROBERTA_TEMPLATES),
+    "XLMRoberta": TokenizerRecipe("Unigram", xlm_roberta, ROBERTA_TOKENS, XLM_TEMPLATES),
+    "GPT2": TokenizerRecipe("BPE", gpt2, _roles(bos=END, eos=END, unk=END)),
+    "GPTNeoX": TokenizerRecipe(
+        "BPE", gpt_neox, _roles(bos=END, eos=END, unk=END, pad="<|padding|>")
+    ),
+    "Qwen2": TokenizerRecipe("BPE", qwen2, _roles(eos=END, unk=END, pad=END)),
+    "Llama": TokenizerRecipe("BPE", llama, LLAMA_TOKENS),
+    "Gemma": TokenizerRecipe("BPE", gemma, GEMMA_TOKENS),
 }

@@ -1,11 +1,11 @@
 """A tokenizer's settings, gathered from up to four files as transformers 5 gathers them."""
 
-from contextlib import suppress
 from typing import Any
 
 from tokenizers import AddedToken
 
-from attention_lab.models.hub.files import ModelFiles, Unreachable
+from attention_lab.faults import Fault
+from attention_lab.models.hub.files import ModelFiles
 
 SETTINGS, WHOLE = "tokenizer_config.json", "tokenizer.json"
 OLD_SPECIAL, OLD_ADDED = "special_tokens_map.json", "added_tokens.json"
@@ -15,27 +15,29 @@ FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 
 def read_settings(files: ModelFiles) -> dict[str, Any]:
     """tokenizer_config.json, completed from older files unless it lists the added tokens itself."""
-    settings = files.optional_json(SETTINGS)
+    settings = files.json(SETTINGS) if files.fetch(SETTINGS) else {}
     if not settings.get("extra_special_tokens") and "additional_special_tokens" in settings:
         settings["extra_special_tokens"] = settings.pop("additional_special_tokens")
     if files.fetch(WHOLE):  # its own template says what to add
         settings.pop("add_bos_token", None)
         settings.pop("add_eos_token", None)
     if "added_tokens_decoder" not in settings:
-        old = _old_file(files, OLD_SPECIAL)
+        _fetch_old_files(files)
+        old = files.json(OLD_SPECIAL) if files.has(OLD_SPECIAL) else {}
         if isinstance(more := old.get("extra_special_tokens"), list):
             old["extra_special_tokens"] = [*(settings.get("extra_special_tokens") or []), *more]
         settings |= old
     return settings
 
 
-def _old_file(files: ModelFiles, file: str) -> dict[str, Any]:
-    """`save_pretrained` repeats these files' tokens in tokenizer.json, which serves offline."""
-    if not files.has(WHOLE):
-        return files.optional_json(file)
-    with suppress(Unreachable):
-        return files.optional_json(file)
-    return {}
+def _fetch_old_files(files: ModelFiles) -> None:
+    """`save_pretrained` repeats their tokens in tokenizer.json, which serves if the Hub cannot."""
+    try:
+        files.fetch(OLD_SPECIAL)
+        files.fetch(OLD_ADDED)
+    except Fault:
+        if not files.has(WHOLE):
+            raise
 
 
 def named_tokens(settings: dict[str, Any]) -> dict[str, AddedToken]:
@@ -63,7 +65,7 @@ def added_tokens(
         by_id = {int(i): _token(token) for i, token in settings["added_tokens_decoder"].items()}
     else:
         special = {token.content for token in named + unnamed}
-        old = _old_file(files, OLD_ADDED)
+        old = files.json(OLD_ADDED) if files.has(OLD_ADDED) else {}
         by_id = {i: _token(text, special=text in special) for text, i in old.items()} | in_whole
 
     tokens = {by_id[i].content: by_id[i] for i in sorted(by_id)}
