@@ -1,8 +1,10 @@
 """The `attention-lab` command. Each subcommand imports what it needs only once it runs."""
 
+import os
 import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from io import TextIOWrapper
 from pathlib import Path
 
 import attention_lab
@@ -11,6 +13,8 @@ from attention_lab.faults import Fault
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Returns 0, or 1 for a fault in the input; wrong usage exits with 2."""
+    if isinstance(sys.stdout, TextIOWrapper):  # redirected, it may be in an encoding such as cp1252
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args(argv)
     try:
         arguments.run(arguments)
@@ -24,7 +28,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _build(a: Namespace) -> None:
     pages = attention_lab.build(
-        a.site, out=a.out, encoder=a.encoder, recompute=a.recompute, offline=a.offline, zip=a.zip
+        a.site,
+        out=a.out,
+        encoder=a.encoder,
+        recompute=a.recompute,
+        offline=a.offline,
+        zip=a.zip,
+        replace=a.replace,
     )
     print(f"Built {_pages(len(pages))} in {a.out or a.site / 'dist'}")
 
@@ -50,14 +60,18 @@ def _new(a: Namespace) -> None:
 
 
 def _show(a: Namespace) -> None:
+    from attention_lab.site.output.atomic import is_stream
+    from attention_lab.site.output.ours import check_page_path
     from attention_lab.site.sources.files import read_text
 
     options = {key: value for key, value in vars(a).items() if key != "run"}
     text, file, out = options.pop("text"), options.pop("file"), options.pop("out")
-    if file and out.resolve() == file.resolve():
+    if file and os.path.realpath(out) == os.path.realpath(file):
         raise Fault("the page would replace the text it shows. Give -o another name.", str(file))
+    check_page_path(out)  # before the model runs
     attention_lab.show(read_text(file, str(file)) if file else text, **options).save(out)
-    print(f"Wrote {out}")
+    if not is_stream(out):  # where the line could end up in the page
+        print(f"Wrote {out}")
 
 
 def _pages(count: int) -> str:
@@ -104,6 +118,7 @@ def _parser() -> ArgumentParser:
     build.add_argument("--out", metavar="DIR", type=Path, help="where to write (SITE/dist)")
     build.add_argument("--recompute", action="store_true", help="refresh content/.baked/")
     build.add_argument("--zip", action="store_true", help="also pack the pages as site.zip")
+    build.add_argument("--replace", action="store_true", help="replace another site in --out")
     _show_options(show)
     return parser
 

@@ -34,6 +34,10 @@ class Fault(Exception):
         fault.args = (str(fault),)
         return fault
 
+    def placed(self, path: str, line: int) -> Self:
+        """The same fault, at this place unless it names a file already."""
+        return self.of(p if p.path else Problem(p.message, path, line) for p in self.problems)
+
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
 

@@ -4,6 +4,7 @@ import html
 import json
 from pathlib import Path
 
+from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.theme.bundle import bundle
 
 TEMPLATES = Path(__file__).parents[2] / "site_templates"
@@ -34,7 +35,11 @@ def typing_page(packed, script=""):
         return (TEMPLATES / name).read_text("utf-8")
 
     blobs = {f"chunk{i}": chunk for i, chunk in enumerate(packed.chunks)}
-    scripts = bundle(read, carry=["model/worker.js"], run=["start.js"], strings={}, blobs=blobs)
+    bulk = Bulk()
+    marked = bundle(
+        read, bulk, carry=["model/worker.js"], run=["start.js"], strings={}, blobs=blobs
+    )
+    scripts = bulk.whole(marked.encode()).decode()
     head = f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{POLICY}">'
     return f"<!doctype html>{head}<body>{scripts}"
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import attention_lab
+from attention_lab.site.output.bulk import Bulk
 
 # Runs a build that dies, with no chance to tidy up, at its nth rename.
 DYING = """
@@ -78,15 +79,14 @@ def test_an_output_that_overlaps_the_input_is_refused(site, out):
 def test_a_full_disk_leaves_the_old_site(site, monkeypatch):
     before = site.build({"a.md": "Old", "b.md": "Old"}).snapshot()
     site.write({"a.md": "New", "b.md": "New"})
-    write = Path.write_bytes
+    pieces = Bulk.pieces
 
-    def filling(path, data):
-        write(path, data[:100] if path.name == "b.html" else data)
-        if path.name == "b.html":
-            raise OSError(errno.ENOSPC, "No space left on device")
+    def filling(bulk, marked):
+        yield from pieces(bulk, marked[:100])
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", filling)
+        patch.setattr(Bulk, "pieces", filling)
         assert "No space left" in site.faults({})[0]
     assert site.snapshot() == before
 

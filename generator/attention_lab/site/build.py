@@ -8,8 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from attention_lab.faults import Fault, Faults
+from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.output.publish import publish, refuse_overlap
 from attention_lab.site.output.spool import Spool
+from attention_lab.site.pages.crosscheck import crosscheck
 from attention_lab.site.pages.draft import Summary, draft
 from attention_lab.site.pages.layout import Card, finish
 from attention_lab.site.pages.outline import Outline
@@ -26,20 +28,21 @@ def build(
     recompute: bool = False,
     offline: bool = False,
     zip: bool = False,
+    replace: bool = False,
 ) -> list[Path]:
     """Build `site`/content into `out`, by default `site`/dist, and return the pages' paths.
 
+    With `replace`, pages in `out` that may be another site's are taken for this one's.
     Raises `Fault`, which lists every problem, and then leaves the output as it was.
     """
     faults = Faults()
-    project = Project(Path(site), Flags(encoder, offline, recompute), faults)
     folder = Path(site, "dist") if out is None else Path(out)
-    inputs = [project.content, project.files.root / "site_templates"]
-    refuse_overlap(folder, inputs)
-    with _spool() as pages:
+    with _spool() as pages, _spool() as aside:
+        project = Project(Path(site), Flags(encoder, offline, recompute), Bulk(aside), faults)
+        refuse_overlap(folder, [project.content, project.files.root / "site_templates"])
         _render(project, pages, faults)
         refuse_overlap(folder, filter(Path.is_file, project.files.seen))
-        publish(pages, folder, archive=zip)
+        publish(pages, project.bulk, folder, project.files.root, archive=zip, replace=replace)
     if not (encoder or offline):  # under those, the usual entries go unused
         with suppress(OSError):  # such as read-only sources; the site is built all the same
             project.store.prune()
@@ -49,39 +52,37 @@ def build(
 def check(site: StrPath = ".", *, encoder: str | None = None, offline: bool = False) -> int:
     """Do all that `build` does but write. Returns the number of pages, or raises `Fault`."""
     faults = Faults()
-    project = Project(Path(site), Flags(encoder, offline, bake=False), faults)
-    with _spool() as pages:
+    with _spool() as pages, _spool() as aside:
+        project = Project(Path(site), Flags(encoder, offline, bake=False), Bulk(aside), faults)
         _render(project, pages, faults)
     return len(list(pages))
 
 
 def _render(project: Project, pages: Spool, faults: Faults) -> None:
-    with _spool() as drafts, _spool() as pictures, _spool() as blobs:
+    """Put every page in `pages`, as marked text."""
+    with _spool() as drafts, _spool() as pictures:
+        sizes: dict[str, int] = {}
 
         def card(summary: Summary) -> Card:
             out = summary.route.out
-            return Card(pictures[out].decode(), pages.size(out))
+            return Card(pictures[out].decode(), sizes.get(out, 0))
 
         summaries = []
         for route in project.catalogue.routes.values():
-            summary, bulk = draft(project, route)
+            summary, drafted = draft(project, route)
             summaries.append(summary)
-            pictures[route.out] = bulk.picture.encode()
-            # Large data is kept apart, since lessons and their translations often share it.
-            for name, blob in bulk.needs.blobs.items():
-                if name not in blobs:
-                    blobs[name] = blob.encode()
-            bulk.needs.blobs = dict.fromkeys(bulk.needs.blobs, "")
-            drafts[route.out] = pickle.dumps(bulk)  # private to this process
+            pictures[route.out] = drafted.picture.encode()
+            drafts[route.out] = pickle.dumps(drafted)  # private to this process
         outline = Outline(project, summaries)
-        outline.check(faults)
+        crosscheck(outline.summaries, faults)
         # Cards give the sizes of finished pages, so the pages that hold them come last.
         for summary in sorted(summaries, key=lambda summary: summary.lists_lessons):
+            out = summary.route.out
             with faults.at(summary.route.name):
-                bulk = pickle.loads(drafts[summary.route.out])
-                bulk.needs.blobs = {name: blobs[name].decode() for name in bulk.needs.blobs}
-                pages[summary.route.out] = finish(outline, summary, bulk, card)
-                for name, embed in bulk.embeds.items():
+                drafted = pickle.loads(drafts[out])
+                pages[out] = marked = finish(outline, summary, drafted, card)
+                sizes[out] = project.bulk.size(marked)
+                for name, embed in drafted.embeds.items():
                     pages[name] = embed
     faults.raise_any()
 

@@ -8,9 +8,11 @@ from attention_lab.faults import Fault, Faults
 from attention_lab.labs import Store
 from attention_lab.labs.batches import Batches
 from attention_lab.site.lookahead import Lookahead
+from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.settings import read_settings
 from attention_lab.site.sources.catalogue import Catalogue
 from attention_lab.site.sources.files import Files
+from attention_lab.site.theme.assets import Assets
 from attention_lab.site.theme.theme import Theme
 
 
@@ -39,12 +41,14 @@ def site_files(root: Path) -> Files:
 
 
 class Project:
-    def __init__(self, root: Path, flags: Flags, faults: Faults) -> None:
+    def __init__(self, root: Path, flags: Flags, bulk: Bulk, faults: Faults) -> None:
         self.flags = flags
         self.files = site_files(root)
         self.content = self.files.root / "content"
-        self.theme = Theme(self.files)
-        self.settings = read_settings(self.files, self.theme, faults)
+        self.bulk = bulk
+        self.assets = Assets(self.files, bulk)
+        self.theme = Theme(self.assets)
+        self.settings = read_settings(self.assets, self.theme, faults)
         self.catalogue = self.list_pages(faults)
         self.store = Store(self.content / ".baked", recompute=flags.recompute, write=flags.bake)
         self.batches, self.lookahead = Batches(), Lookahead(self.files)

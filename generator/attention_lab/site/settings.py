@@ -7,10 +7,9 @@ from pathlib import Path
 
 from attention_lab.faults import Faults
 from attention_lab.labs.options import Options
-from attention_lab.site.sources.files import Files
 from attention_lab.site.sources.languages import TAG
 from attention_lab.site.theme.accent import HEX, accent_css
-from attention_lab.site.theme.assets import inline_css
+from attention_lab.site.theme.assets import Assets
 from attention_lab.site.theme.document import MAX_PAGE_MB
 from attention_lab.site.theme.theme import Theme
 
@@ -33,14 +32,15 @@ class Settings:
         return dict.fromkeys(TRANSLATABLE, "") | self.own_words | self.translations.get(lang, {})
 
 
-def read_settings(files: Files, theme: Theme, faults: Faults) -> Settings:
+def read_settings(assets: Assets, theme: Theme, faults: Faults) -> Settings:
     """The site's settings. A faulty one keeps its default, so that the lessons get checked too."""
-    path, settings = files.root / "content" / "site.toml", Settings()
+    files, settings = assets.files, Settings()
+    path = files.root / "content" / "site.toml"
     if path.exists():
         with faults.at(files.name(path)):
             options = Options.parse(files.text(path))
             _fill(settings, options)
-            settings.css = _css(options, path.parent, files, theme)
+            settings.css = _css(options, path.parent, assets, theme)
             options.faults.raise_any()
     return settings
 
@@ -73,7 +73,7 @@ def _words(options: Options) -> dict[str, str]:
     return {key: options.get(key, str, "") for key in TRANSLATABLE if key in options.data}
 
 
-def _css(options: Options, folder: Path, files: Files, theme: Theme) -> str:
+def _css(options: Options, folder: Path, assets: Assets, theme: Theme) -> str:
     sheets = []
     if HEX.fullmatch(accent := options.get("accent", str, "")):
         sheets.append(accent_css(accent, theme.read("css/theme.css")))
@@ -82,8 +82,7 @@ def _css(options: Options, folder: Path, files: Files, theme: Theme) -> str:
     for entry in options.texts("css", or_one=True):
         with options.at("css"):
             if "{" in entry:
-                sheets.append(inline_css(entry, folder, files))
+                sheets.append(assets.css(entry, folder))
             else:
-                path = files.find(entry, folder)
-                sheets.append(inline_css(files.text(path), path.parent, files, files.name(path)))
+                sheets.append(assets.style_sheet(assets.files.find(entry, folder)))
     return "\n".join(sheets)

@@ -10,7 +10,8 @@ from typing import Any
 
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs import Context, Lab
-from attention_lab.site.output.atomic import write_whole
+from attention_lab.site.output.bulk import Bulk
+from attention_lab.site.output.ours import save_page
 from attention_lab.site.sources.files import nfc
 from attention_lab.site.theme.document import MAX_PAGE_MB, bare_page
 from attention_lab.site.theme.theme import Theme
@@ -28,8 +29,8 @@ class Page:
         return self._data.decode()
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the page, whole or not at all, and return its path."""
-        write_whole(Path(path), self._data)
+        """Write the page, whole or not at all, and return its path. It replaces only our own."""
+        save_page(Path(path), self._data)
         return Path(path)
 
     def __repr__(self) -> str:
@@ -111,4 +112,6 @@ def _bytes(max_page_mb: float) -> int:
 
 
 def _page(theme: Theme, lab: Lab, title: str, lang: str, max_page_mb: float) -> Page:
-    return Page(bare_page(theme, lab, lang=lang, title=title, max_page_mb=max_page_mb), title)
+    bulk = Bulk()
+    marked = bare_page(theme, bulk, lab, lang=lang, title=title, max_page_mb=max_page_mb)
+    return Page(bulk.whole(marked), title)

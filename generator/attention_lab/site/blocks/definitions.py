@@ -29,6 +29,8 @@ def definitions(source: str, language: str) -> dict[str, str]:
             spans = list(_python(ast.parse(source).body, lines))
         except SyntaxError as error:
             raise Fault(f"line {error.lineno} of that file is not Python: {error.msg}.") from None
+        except (RecursionError, MemoryError):
+            raise Fault("that file is too deeply nested to read. Quote it whole.") from None
     else:
         spans = list(_javascript(_bare_lines(source), lines, 0, len(lines)))
     found: dict[str, str] = {}

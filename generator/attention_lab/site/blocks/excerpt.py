@@ -13,7 +13,7 @@ from attention_lab.site.blocks.code import listing
 from attention_lab.site.blocks.definitions import definitions
 from attention_lab.site.markdown.lesson import Lesson
 from attention_lab.site.sources.fences import Fence
-from attention_lab.site.theme.bundle import module_sources
+from attention_lab.site.theme.modules import module_sources
 
 PACKAGE = Path(attention_lab.__file__).parent
 COLUMN = 79  # characters of code that fit the reading column
@@ -39,6 +39,7 @@ def render(fence: Fence, lesson: Lesson) -> str:
     with options.at("name"):
         code = _named(names, source, label, language) if names else source.strip("\n")
     options.faults.raise_any()
+    lesson.weigh(code)
     return lesson.project.theme.render(
         "excerpt.html",
         label=label,

@@ -85,9 +85,10 @@ def render(fence: Fence, lesson: Lesson) -> str:
         with options.at("id"):
             lesson.claim(id, fence.line)
     opening = _state(figure, options, figure.opening)
-    if not options.faults.problems:
-        for claim in options.within("expect"):
-            _check(figure, claim, opening)
+    options.faults.raise_any()
+    for claim in options.within("expect"):
+        with options.faults.at():
+            _check(figure, Options(claim.data, claim.line), opening)
     options.faults.raise_any()
     choices = {key: list(values) for key, values in figure.choices.items()}
     payload = {"kind": kind, "choices": choices, "opening": opening, "columns": figure.columns}
@@ -120,14 +121,12 @@ def _state(figure: Figure, options: Options, before: State) -> State:
 
 
 def _check(figure: Figure, claim: Options, opening: State) -> None:
-    """Add a fault if an [[expect]] is malformed or false."""
-    known = len(claim.faults.problems)
+    """Raise a fault if an [[expect]] is malformed or false."""
     claim.allow(["measure", "min", "max", *figure.choices], "[[expect]]")
     measures = figure.measures(_state(figure, claim, opening))
     name = claim.get("measure", str, "")
     low, high = claim.data.get("min", -math.inf), claim.data.get("max", math.inf)
-    if len(claim.faults.problems) > known:
-        return
+    claim.faults.raise_any()
     if not name:
         claim.fault(f"this [[expect]] needs a measure, one of: {', '.join(measures)}.")
     elif name not in measures:
@@ -137,3 +136,4 @@ def _check(figure: Figure, claim: Options, opening: State) -> None:
     elif not low <= measures[name] <= high:
         bound = f"at least {low}" if measures[name] < low else f"at most {high}"
         claim.fault(f"expected {name} to be {bound}, but it is {measures[name]:.4g}.", "measure")
+    claim.faults.raise_any()

@@ -50,12 +50,13 @@ def prepare(fence: Fence, lesson: Lesson) -> None:
         raise
     lesson.claim(lab.id, fence.line)
     lesson.labs[fence.line] = lab
-    lesson.needs.add_lab(lab)
+    lesson.needs.add_lab(lab, project.bulk)
 
 
 def render(fence: Fence, lesson: Lesson) -> str:
     lab, project = lesson.labs[fence.line], lesson.project
     html = str(lab_markup(project.theme, lab, lesson.route.lang))
+    lesson.weigh(html)
     embed = project.settings.embed if lesson.front.embed is None else lesson.front.embed
     return html + _embed(lab, lesson) if embed else html
 
@@ -64,11 +65,10 @@ def _embed(lab: Lab, lesson: Lesson) -> str:
     """Make the lab's bare page, and return the snippet that frames it."""
     project, route = lesson.project, lesson.route
     out = f"embed/{route.out.removesuffix('.html')}/{lab.id}.html"
-    if other := project.catalogue.at(out):
-        raise Fault(f"this lab's bare page and {other.name} would both be {out}. Rename one.")
     title = lab.caption or lesson.strings["attention"]
     lesson.embeds[out] = bare_page(
         project.theme,
+        project.bulk,
         lab,
         lang=route.lang,
         title=title,

@@ -15,8 +15,31 @@ from attention_lab.site.markdown.inline import add_inline_rules
 from attention_lab.site.markdown.lesson import Lesson
 from attention_lab.site.markdown.links import resolve_links
 from attention_lab.site.sources.fences import MARK
+from attention_lab.site.sources.limits import check_paragraph
 
+QUOTED = 80  # characters of a paragraph, which are enough to find its line
 BLOCK_MARK = re.compile(rf"(<p>)?{MARK}(\d+){MARK}(\s*</p>)?")
+
+
+class Limit(Treeprocessor):
+    """Drops, with a fault, any paragraph that the inline rules would take too long over."""
+
+    def __init__(self, md: Markdown, lesson: Lesson) -> None:
+        super().__init__(md)
+        self.lesson = lesson
+
+    def run(self, root: Element) -> None:
+        for element in root.iter():
+            if element.tag != "code":
+                element.text = self._checked(element.text)
+            element.tail = self._checked(element.tail)
+
+    def _checked(self, text: str | None) -> str | None:
+        if text:
+            with self.lesson.wherever(re.escape(text[:QUOTED].partition("\n")[0])):
+                check_paragraph(text)
+                return text
+        return None
 
 
 class Finish(Treeprocessor):
@@ -55,6 +78,7 @@ def convert(text: str, lesson: Lesson, blocks: list[str], *, whole: bool = True)
     extensions = [TableExtension(), DefListExtension(), SaneListExtension(), footnotes]
     md = Markdown(extensions=extensions, output_format="html")
     add_inline_rules(md, lesson)
+    md.treeprocessors.register(Limit(md, lesson), "limit", 25)  # the inline rules run at 20
     md.treeprocessors.register(Finish(md, lesson, whole), "finish", -10)
 
     def block(mark: re.Match[str]) -> str:

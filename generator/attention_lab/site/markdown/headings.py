@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
+from collections import Counter
 from html import unescape
-from itertools import count
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
 
 from attention_lab.site.markdown.lesson import Heading, Lesson
+from attention_lab.site.markdown.plain import NOTE_MARK, plain_text
 
-OWN_ID = re.compile(r"\s*\{#([\w-]+)\}$")
+OWN_ID = re.compile(r"\{#([\w-]+)\}$")
 TAGS = {"h1", "h2", "h3", "h4", "h5", "h6", "dt"}
 
 
@@ -28,24 +29,28 @@ def name_headings(root: Element, md: Markdown, lesson: Lesson) -> None:
             with lesson.wherever(re.escape(f"{{#{own}}}")):
                 lesson.claim(own, None)
             element.set("id", own)
+    tried: Counter[str] = Counter()
     for element in elements:
-        text = plain_text(_markup(element, md))
+        markup = _markup(element, md)
         if "id" not in element.attrib:
-            base = slug(text)
-            names = (f"{base}-{n}" if n > 1 else base for n in count(1))
-            element.set("id", next(name for name in names if name not in lesson.ids))
-            lesson.claim(element.attrib["id"], None)
+            name = base = slug(_characters(markup))
+            while name in lesson.ids:
+                tried[base] += 1
+                name = f"{base}-{tried[base] + 1}"
+            element.set("id", name)
+            lesson.claim(name, None)
         if element.tag != "dt":
-            lesson.headings.append(Heading(int(element.tag[1]), element.attrib["id"], text))
+            level = int(element.tag[1])
+            lesson.headings.append(Heading(level, element.attrib["id"], plain_text(markup)))
     if len(root) and root[0].tag == "h1":
         lesson.heading = _markup(root[0], md)
         root.remove(root[0])
 
 
-def plain_text(html: str) -> str:
-    html = re.sub(r'<sup id="fnref.*?</sup>', "", html).replace("<msqrt>", "√")
-    text = unescape(re.sub(r"<[^>]*>", "", html))
-    return " ".join(re.sub("[\u2061-\u2064]", "", text).split())
+def _characters(html: str) -> str:
+    """What an id is made from. Links lead to ids, so this stays as it is, however text is shown."""
+    html = NOTE_MARK.sub("", html)
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
 
 
 def _take_own_id(element: Element) -> str | None:
@@ -53,7 +58,7 @@ def _take_own_id(element: Element) -> str | None:
     holder, part = (element[-1], "tail") if len(element) else (element, "text")
     text = getattr(holder, part) or ""
     if match := OWN_ID.search(text):
-        setattr(holder, part, text[: match.start()])
+        setattr(holder, part, text[: match.start()].rstrip())
     return match[1] if match else None
 
 

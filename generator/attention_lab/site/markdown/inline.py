@@ -33,8 +33,8 @@ class Replacement(InlineProcessor):
 
 def add_inline_rules(md: Markdown, lesson: Lesson) -> None:
     def maths(match: re.Match[str]) -> str:
-        first_line = match[0].partition("\n")[0]
-        with lesson.wherever(re.escape(first_line)):
+        first_line, goes_on, _ = match[0].partition("\n")
+        with lesson.wherever(re.escape(first_line) + ("$" if goes_on else "")):
             html = lesson.formula(match[1], display=match[0].startswith("$$"))
             return md.htmlStash.store(html)
         return ""
@@ -50,6 +50,13 @@ def add_inline_rules(md: Markdown, lesson: Lesson) -> None:
             raise Fault(f'this footnote has no text. Add a line "{match[0]}: …", or write \\[.')
         return ""
 
+    def comment(match: re.Match[str]) -> str:
+        """The scan has removed every comment but one in what only looked like code."""
+        if not match[0].endswith("-->"):
+            with lesson.wherever(re.escape(match[0].partition("\n")[0])):
+                raise Fault("start this comment at the margin, on a line of its own.")
+        return ""
+
     # Any other HTML is text, since tokens such as <s> and <mask> look like tags.
     md.preprocessors.deregister("html_block")
     md.inlinePatterns.deregister("html")
@@ -58,7 +65,7 @@ def add_inline_rules(md: Markdown, lesson: Lesson) -> None:
     md.ESCAPED_CHARS.append("$")
     # Code spans have priority 190, backslash escapes 180 and links 170.
     rules = {
-        "comment": (Replacement(r"(?<!\\)<!--.*?-->", lambda _: ""), 187),
+        "comment": (Replacement(r"(?<!\\)<!--.*?(-->|\Z)", comment), 187),
         "display-maths": (Replacement(DISPLAY_MATHS, maths), 186),
         "inline-maths": (Replacement(INLINE_MATHS, maths), 185),
         "less-than": (Replacement(r"\\<", lambda _: md.htmlStash.store("&lt;")), 181),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -14,15 +14,22 @@ from attention_lab.labs import Lab
 from attention_lab.site.markdown.formulas import Formulas
 from attention_lab.site.project import Project
 from attention_lab.site.sources.catalogue import Route
-from attention_lab.site.sources.front_matter import FrontMatter, Lines
-from attention_lab.site.sources.slips import CODE_SPAN
-from attention_lab.site.theme.document import Needs
+from attention_lab.site.sources.files import Lines
+from attention_lab.site.sources.front_matter import FrontMatter
+from attention_lab.site.sources.slips import lines_with
+from attention_lab.site.theme.document import Needs, check_size
 from attention_lab.site.theme.strings import Strings
 
 INLINE_SIGNS = 16  # a formula with more may be wider than a phone
+MAX_PROBLEMS = 100  # in one lesson, since placing each may take a pass over it
+TOO_MANY = f"this lesson is past the limit of {MAX_PROBLEMS} faults. Mend these to see the rest."
 
 # Gives the lab that a key stands for, by calling the function if it must.
 LabCache = Callable[[tuple[str, ...], Callable[[], Lab]], Lab]
+
+
+class Abandoned(Exception):
+    """Ends all work on a lesson, whose faults say why. Unlike a Fault, nothing gathers it."""
 
 
 class Heading(NamedTuple):
@@ -36,7 +43,7 @@ class AnchorLink(NamedTuple):
 
     out: str
     anchor: str
-    lines: list[int]
+    pattern: str  # finds the lines that have the link
 
 
 @dataclass
@@ -54,10 +61,12 @@ class Lesson:
     ids: dict[str, int | None] = field(default_factory=dict)  # every id, and the line that took it
     headings: list[Heading] = field(default_factory=list)
     heading: str = ""  # the markup of an <h1> that opens the lesson
-    links: list[AnchorLink] = field(default_factory=list)
+    links: set[AnchorLink] = field(default_factory=set)
     embeds: dict[str, bytes] = field(default_factory=dict)  # bare pages, by their output path
+    size: int = 0  # the bytes that the page is known to hold so far
     exercises: int = 0
     lists_lessons: bool = False
+    _placed: set[tuple[tuple[str, ...], str]] = field(default_factory=set)  # see `wherever`
 
     @property
     def folder(self) -> Path:
@@ -85,29 +94,44 @@ class Lesson:
     def formula(self, latex: str, *, display: bool) -> str:
         self.needs.styles.append("maths.css")
         mathml = self.formulas.mathml(latex, display=display)
+        self.weigh(mathml)
         long = len(re.sub("<[^>]*>|&\\w+;", "", mathml)) > INLINE_SIGNS
         return self.boxed("span", "formula", mathml) if display or long else mathml
 
-    def at(self, line: int = 0) -> AbstractContextManager[None]:
-        """Gather faults, whose own lines count on from `line`."""
-        return self.faults.at(self.route.name, line)
-
-    def lines_with(self, pattern: str) -> list[int]:
-        """The lines of prose that match, outside `code`.
-
-        Python-Markdown keeps no positions. But a link or formula that is wrong in one place is
-        wrong wherever the lesson has it, so searching for it finds the true lines.
-        """
-        search = re.compile(pattern).search
-        return [n for n, text in self.prose if search(text) and search(CODE_SPAN.sub("", text))]
+    def weigh(self, marked: str) -> None:
+        """Count some of the page's text, and abandon the lesson once it is known to be too big."""
+        self.size += self.project.bulk.size(marked.encode())
+        try:
+            check_size(self.size, self.project.settings.max_page_mb, so_far=True)
+        except Fault as fault:
+            self.faults.add(str(fault), self.route.name)
+            raise Abandoned from None
 
     @contextmanager
-    def wherever(self, pattern: str) -> Iterator[None]:
-        """Gather faults, placing them on each line of prose that matches."""
+    def at(self, line: int = 0) -> Iterator[None]:
+        """Gather faults, whose own lines count on from `line`."""
+        with self.faults.at(self.route.name, line):
+            yield
+        if self.faults.problems[MAX_PROBLEMS:]:
+            del self.faults.problems[MAX_PROBLEMS:]
+            self.faults.add(TOO_MANY, self.route.name)
+            raise Abandoned
+
+    @contextmanager
+    def wherever(self, *patterns: str) -> Iterator[None]:
+        """Gather faults, placing them on the lines of prose that match the first pattern to match.
+
+        Python-Markdown keeps no positions. So a pattern must hold all that makes a thing wrong,
+        and then it is wrong wherever the lesson has it.
+        """
         try:
             yield
         except Fault as fault:
-            for line in self.lines_with(pattern) or [0]:
+            if not fault.problems or (patterns, str(fault)) in self._placed:
+                return
+            self._placed.add((patterns, str(fault)))
+            matches = (lines_with(self.prose, pattern) for pattern in patterns)
+            for line in next(filter(None, matches), [0]):
                 with self.at(line):
                     raise fault
 
@@ -120,9 +144,9 @@ class Lesson:
 
     def lab(self, id: str) -> Lab:
         """The lab with this id on this page."""
-        labs = {lab.id: lab for lab in self.labs.values()}
-        if id in labs:
-            return labs[id]
+        if (line := self.ids.get(id)) and line in self.labs:
+            return self.labs[line]
         if id in self.failed:
             raise Fault.of([])
+        labs = [lab.id for lab in self.labs.values()]
         raise Fault(f'this lesson has no lab with the id "{id}". {suggest(id, labs)}')

@@ -1,5 +1,6 @@
 """Links and images: checked, then pointed at the built pages or written into this one."""
 
+import os
 import posixpath
 import re
 from html import escape
@@ -7,36 +8,57 @@ from urllib.parse import quote, unquote
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
+from markdown.util import STX
 
 from attention_lab.faults import Fault, suggest
 from attention_lab.site.markdown import quotes
-from attention_lab.site.markdown.headings import plain_text, unstash
+from attention_lab.site.markdown.headings import unstash
 from attention_lab.site.markdown.lesson import AnchorLink, Lesson
-from attention_lab.site.sources.catalogue import SUFFIXES, Route
+from attention_lab.site.markdown.plain import plain_text
+from attention_lab.site.sources.catalogue import Route
 from attention_lab.site.sources.files import nfc
-from attention_lab.site.theme.assets import REMOTE, inline
+from attention_lab.site.sources.private import MARKDOWN_SUFFIXES
+from attention_lab.site.theme.assets import REMOTE
 
 OUTWARD = ("https", "http", "mailto", "tel")
 
 
 def resolve_links(root: Element, md: Markdown, lesson: Lesson) -> None:
     for element in list(root.iter()):
-        written = element.get("src" if element.tag == "img" else "href")
+        attribute = "src" if element.tag == "img" else "href"
+        written = element.get(attribute)
         if written is None or element.get("class", "").startswith("footnote"):
             continue
+        for name in {"alt", "title"} & element.attrib.keys():
+            element.set(name, _plain(element.attrib[name], md))
         url = written.replace("&amp;", "&")
         pattern = _written_as(written)
-        with lesson.wherever(pattern):
+        with lesson.wherever(*_as_labelled(element, pattern), pattern):
+            if STX in url:
+                raise Fault("an address has a formula in it. Write each of its $ signs as %24.")
             if element.tag == "img":
-                for name in {"alt", "title"} & element.attrib.keys():
-                    element.set(
-                        name, plain_text(unstash(element.attrib[name].replace("<", "&lt;"), md))
-                    )
-                element.set("src", inline(url, lesson.folder, lesson.project.files, image=True))
+                element.set("src", lesson.project.assets.url(url, lesson.folder, image=True))
             elif REMOTE.match(url):
                 _with_scheme(element, url, md, lesson)
             else:
                 _local(element, url, pattern, lesson)
+        lesson.weigh("".join(element.attrib.values()))
+
+
+def _plain(text: str, md: Markdown) -> str:
+    """Text from the tree, with its formulas spelt out."""
+    return plain_text(unstash(text.replace("<", "&lt;"), md))
+
+
+def _as_labelled(element: Element, url_pattern: str) -> list[str]:
+    """Patterns that part an image or a quotation from right links that share its URL."""
+    if element.tag == "img":
+        return [rf"!\[[^\]]*{url_pattern}"]
+    if not element.get("href", "").lower().startswith(quotes.QUOTING):
+        return []
+    characters = map(re.escape, "".join("".join(element.itertext()).split())[:200])
+    label = r"\[" + r"[\s*_`\\]*".join(["", *characters, ""])
+    return [label + url_pattern, label + r"\](?!\()"]
 
 
 def _written_as(url: str) -> str:
@@ -53,7 +75,7 @@ def _with_scheme(link: Element, url: str, md: Markdown, lesson: Lesson) -> None:
         link.attrib.update(quotes.state_link(url, lesson))
     elif scheme in quotes.SCHEMES:
         text = (quotes.quoted_weight if scheme == "weight" else quotes.quoted_key)(url, lesson)
-        written = "".join(link.itertext())
+        written = _plain("".join(link.itertext()), md)
         if written and "".join(written.casefold().split()) != "".join(text.casefold().split()):
             raise Fault(f'the prose says "{written}", but the data says "{text}".')
         link.tag, link.attrib = "span", {"class": f"quoted-{scheme}"}
@@ -76,14 +98,14 @@ def _local(link: Element, url: str, pattern: str, lesson: Lesson) -> None:
         raise Fault(f'start a web address with https://, as in "https://{url}".')
     target = _page(path, lesson) if path else lesson.route
     if target is None:
-        link.set("href", inline(url.partition("#")[0], lesson.folder, lesson.project.files))
+        link.set("href", lesson.project.assets.url(url.partition("#")[0], lesson.folder))
         link.set("download", posixpath.basename(path))
         return
     anchor = nfc(unquote(fragment))
     if "?" in anchor:
         raise Fault("an anchor takes no options. Set a lab of this lesson with lab:id?key=value.")
     if anchor:
-        lesson.links.append(AnchorLink(target.out, anchor, lesson.lines_with(pattern)))
+        lesson.links.add(AnchorLink(target.out, anchor, pattern))
     page = lesson.route.href(target.out) if path else ""
     link.set("href", page + (f"#{quote(anchor, safe=':')}" if anchor else ""))
 
@@ -94,13 +116,13 @@ def _page(path: str, lesson: Lesson) -> Route | None:
     if path.endswith("/") or posixpath.basename(path) in (".", ".."):
         path = posixpath.join(path, "index.md")
     suffix = posixpath.splitext(path)[1].lower()
-    if suffix and suffix not in (*SUFFIXES, ".html"):
+    if suffix and suffix not in (*MARKDOWN_SUFFIXES, ".html"):
         return None
     key, lang = catalogue.split(_join(here.folder, path))
     target = catalogue.routes.get((key, lang)) if lang else catalogue.find(key, here.lang)
     if not target and suffix == ".html":
         target = catalogue.at(_join(posixpath.dirname(here.out), path))
-    if target or (not suffix and (lesson.folder / path).is_file()):
+    if target or (not suffix and os.path.isfile(lesson.folder / path)):  # noqa: PTH113
         return target
     names = (s.name.removeprefix("content/") for s in catalogue.routes.values() if s.path)
     choices = suggest(path, (posixpath.relpath(f"/{name}", f"/{here.folder}") for name in names))

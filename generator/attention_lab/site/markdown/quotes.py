@@ -9,7 +9,8 @@ from attention_lab.labs import Lab, Table
 from attention_lab.site.markdown.lesson import Lesson
 from attention_lab.site.theme.strings import number, percent
 
-SCHEMES = ("lab", "weight", "strongest")
+QUOTING = ("weight", "strongest")
+SCHEMES = ("lab", *QUOTING)
 
 
 def lab_link(lab: Lab, patch: dict[str, Any], *, reset: bool) -> dict[str, str]:

@@ -7,11 +7,18 @@ from pathlib import Path
 from attention_lab.faults import Fault
 
 
+def is_stream(path: Path) -> bool:
+    """Whether a path is a device, a pipe or a name such as /dev/stdout, to write to in place."""
+    named = path.as_posix() == "/dev/stdout" or path.parent.as_posix() == "/dev/fd"
+    return named or path.is_char_device() or path.is_fifo()
+
+
 def write_whole(path: Path, data: bytes) -> None:
     partial = path.parent / f".attention-lab-{os.urandom(6).hex()}.partial"
     try:
-        if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which must stay
-            path.write_bytes(data)
+        if is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(data)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(data)

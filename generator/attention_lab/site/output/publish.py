@@ -16,13 +16,17 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from filelock import FileLock
 
 from attention_lab.faults import Fault, Faults
+from attention_lab.site.output.bulk import Bulk
+from attention_lab.site.output.ours import is_our_page
+from attention_lab.site.output.owner import continues, last_site, remember
 from attention_lab.site.output.spool import Spool
 
 MANIFEST = ".attention-lab.json"
 LOCK = ".attention-lab.lock"
 STAGING = ".attention-lab.staging"
 ARCHIVE = "site.zip"
-SIGNATURE = b'<meta name="generator" content="Attention Lab">'
+UNIX = 3  # a zip's code for the system that made it
+PLAIN_FILE = 0o100644 << 16  # and for a file that all may read
 
 Manifest = dict[str, list[str]]  # for each path, the digests that a build may have left there
 
@@ -38,7 +42,10 @@ def refuse_overlap(out: Path, inputs: Iterable[Path]) -> None:
             raise Fault(message, str(out))
 
 
-def publish(pages: Spool, out: Path, *, archive: bool) -> None:
+def publish(
+    pages: Spool, bulk: Bulk, out: Path, site: Path, *, archive: bool, replace: bool
+) -> None:
+    """Write the marked `pages` of the site whose real path is `site`."""
     try:
         out.mkdir(parents=True, exist_ok=True)
         with FileLock(out / LOCK):  # a second build waits its turn
@@ -46,7 +53,12 @@ def publish(pages: Spool, out: Path, *, archive: bool) -> None:
             shutil.rmtree(staging, ignore_errors=True)  # left by a build that was killed
             staging.mkdir()
             try:
-                _swap(_stage(pages, staging, archive), staging, out)
+                old, new = _read_manifest(out), _stage(pages, bulk, staging, archive)
+                _refuse_strangers(old, new, out)
+                if not (replace or Path(os.path.realpath(out)) == site / "dist"):
+                    _refuse_another_site(old, new, site, out)
+                _swap(old, new, staging, out)
+                remember(site, out / MANIFEST)
             finally:
                 shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
@@ -54,31 +66,63 @@ def publish(pages: Spool, out: Path, *, archive: bool) -> None:
         raise Fault(message, str(out)) from None
 
 
-def _stage(pages: Spool, staging: Path, archive: bool) -> Manifest:
+def _stage(pages: Spool, bulk: Bulk, staging: Path, archive: bool) -> Manifest:
     new = {}
     for name in pages:
-        data = pages[name]
+        digest = sha256()
         (staging / name).parent.mkdir(parents=True, exist_ok=True)
-        (staging / name).write_bytes(data)
-        new[name] = [sha256(data).hexdigest()]
+        with (staging / name).open("wb") as file:
+            for piece in bulk.pieces(pages[name]):
+                file.write(piece)
+                digest.update(piece)
+        new[name] = [digest.hexdigest()]
     if archive:
-        with ZipFile(staging / ARCHIVE, "w") as packed:
-            for name in pages:
-                info = ZipInfo(name)  # dated 1980, so that two builds give the same bytes
-                info.create_system, info.external_attr = 3, 0o100644 << 16
-                packed.writestr(info, pages[name], ZIP_DEFLATED)
+        _pack(pages, staging)
         new[ARCHIVE] = [_digest(staging / ARCHIVE)]
     return new
 
 
-def _swap(new: Manifest, staging: Path, out: Path) -> None:
-    old, faults = _read_manifest(out), Faults()
+def _pack(names: Iterable[str], staging: Path) -> None:
+    with ZipFile(staging / ARCHIVE, "w") as packed:
+        for name in names:
+            info = ZipInfo(name)  # dated 1980, so that two builds give the same bytes
+            info.create_system = UNIX
+            info.external_attr = PLAIN_FILE
+            info.compress_type = ZIP_DEFLATED
+            info.file_size = (staging / name).stat().st_size
+            with (staging / name).open("rb") as page, packed.open(info, "w") as member:
+                shutil.copyfileobj(page, member)
+
+
+def _refuse_strangers(old: Manifest, new: Manifest, out: Path) -> None:
+    faults = Faults()
     for name in new:
+        path = out / name
         if not _inside(out, name):
-            faults.add("a link leads this outside the output. Remove the link.", str(out / name))
-        elif (out / name).exists() and not _ours(out / name, listed=name in old):
-            faults.add("no build wrote this, and a page needs its name. Move it.", str(out / name))
+            faults.add("a link leads this outside the output. Remove the link.", str(path))
+        elif path.exists() and not ((name in old and path.is_file()) or is_our_page(path)):
+            faults.add("no build wrote this, and a page needs its name. Move it.", str(path))
     faults.raise_any()
+
+
+def _refuse_another_site(old: Manifest, new: Manifest, site: Path, out: Path) -> None:
+    """Stop if the pages that would change or go may not be this site's own."""
+    builder = last_site(out / MANIFEST)
+    if builder == site:
+        return
+    present = [name for name in old | new if _inside(out, name) and (out / name).is_file()]
+    at_risk = [name for name in present if [_digest(out / name)] != new.get(name)]
+    if not at_risk or (builder is None and continues(out / STAGING, out, present)):
+        return
+    whose = f"are those of the site in {builder}" if builder else "may be another site's"
+    raise Fault(
+        f"the pages here, such as {at_risk[0]}, {whose}. Give each site its own --out, "
+        "or add --replace to put this one in their place.",
+        str(out),
+    )
+
+
+def _swap(old: Manifest, new: Manifest, staging: Path, out: Path) -> None:
     # Listing old and new together first lets the next build tidy up after a killed one.
     _write_manifest({name: old.get(name, []) + new.get(name, []) for name in old | new}, staging)
     for name in old.keys() - new.keys():
@@ -96,14 +140,6 @@ def _swap(new: Manifest, staging: Path, out: Path) -> None:
 
 def _inside(out: Path, name: str) -> bool:
     return Path(os.path.realpath(out / name)).is_relative_to(os.path.realpath(out))
-
-
-def _ours(path: Path, *, listed: bool) -> bool:
-    """Whether a build wrote this file. Pages say so themselves, in case the manifest is lost."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return listed or SIGNATURE in file.read(2000)
 
 
 def _digest(path: Path) -> str:

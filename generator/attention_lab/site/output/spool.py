@@ -20,12 +20,5 @@ class Spool:
         self._file.seek(start)
         return self._file.read(size)
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._places
-
-    def size(self, name: str) -> int:
-        """How many bytes a name holds; 0 if it has none."""
-        return self._places.get(name, (0, 0))[1]
-
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._places))

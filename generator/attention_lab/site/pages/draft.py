@@ -1,21 +1,23 @@
 """The first pass: one lesson, rendered but for what depends on the other pages."""
 
 import posixpath
+from contextlib import suppress
 from dataclasses import dataclass
 
 from attention_lab.faults import Problem
 from attention_lab.site.blocks import cards, render_blocks
 from attention_lab.site.markdown.convert import convert
-from attention_lab.site.markdown.lesson import AnchorLink, Heading, LabCache, Lesson
+from attention_lab.site.markdown.lesson import Abandoned, AnchorLink, Heading, LabCache, Lesson
 from attention_lab.site.project import Project
 from attention_lab.site.sources.catalogue import Route
 from attention_lab.site.sources.fences import Scan
-from attention_lab.site.sources.files import MAX_LESSON_BYTES
+from attention_lab.site.sources.files import MAX_LESSON_BYTES, Lines
 from attention_lab.site.sources.front_matter import (
     FrontMatter,
     read_front_matter,
     split_front_matter,
 )
+from attention_lab.site.sources.slips import lines_with
 from attention_lab.site.theme.document import Needs
 
 HTML = r"<(a|b|center|details|div|em|i|iframe|img|script|span|strong|style|table|video)[ >]"
@@ -29,13 +31,15 @@ class Summary:
     front: FrontMatter
     anchors: tuple[str, ...]
     links: list[AnchorLink]
+    link_lines: Lines  # the lines that may have those links
+    embeds: tuple[str, ...]
     lists_lessons: bool
     problems: list[Problem]
 
 
 @dataclass
 class Draft:
-    """The bulk of a page, which a build keeps on disk."""
+    """A page's own markup, which a build keeps on disk."""
 
     body: str
     heading: str
@@ -50,8 +54,10 @@ def draft(
 ) -> tuple[Summary, Draft]:
     """Render a lesson. Its faults are in the summary, so that a run can go on to list the rest."""
     lesson, body, picture = Lesson(project, route, cached), "", ""
-    with lesson.at():
+    anchors: tuple[str, ...] = ()  # none are known of a lesson that was not read to its end
+    with suppress(Abandoned), lesson.at():
         body = _body(lesson)
+        anchors = tuple(lesson.ids)
         if lesson.labs:
             picture = cards.picture(next(iter(lesson.labs.values())).table())
     front = lesson.front
@@ -60,10 +66,18 @@ def draft(
         name = posixpath.basename(route.folder if route.is_index else route.key)
         front.title = front.title or name
     front.card = front.card and not (route.key == "index" or lesson.lists_lessons)
-    problems = lesson.faults.problems
-    return (
-        Summary(route, front, tuple(lesson.ids), lesson.links, lesson.lists_lessons, problems),
-        Draft(body, lesson.heading, lesson.headings, lesson.needs, picture, lesson.embeds),
+    summary = Summary(
+        route,
+        front,
+        anchors,
+        links=sorted(lesson.links),
+        link_lines=[(number, text) for number, text in lesson.prose if "#" in text],
+        embeds=tuple(lesson.embeds),
+        lists_lessons=lesson.lists_lessons,
+        problems=lesson.faults.problems,
+    )
+    return summary, Draft(
+        body, lesson.heading, lesson.headings, lesson.needs, picture, lesson.embeds
     )
 
 
@@ -77,7 +91,7 @@ def _body(lesson: Lesson) -> str:
     with lesson.at():
         scan.faults.raise_any()
     lesson.prose += scan.prose
-    for line in lesson.lines_with(HTML)[:1]:
+    for line in lines_with(lesson.prose, HTML)[:1]:
         note = "note: HTML in a lesson is shown as text. Use Markdown, or a template of your own."
         lesson.project.note(f"{lesson.route.name}:{line}: {note}")
     return convert(scan.text, lesson, render_blocks(scan.fences, lesson))

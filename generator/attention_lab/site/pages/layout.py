@@ -33,6 +33,7 @@ def finish(
     sections = [heading for heading in draft.headings if heading.level == 2]
     return document(
         project.theme,
+        project.bulk,
         "page.html",
         draft.needs,
         lang=route.lang,

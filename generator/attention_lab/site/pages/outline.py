@@ -1,11 +1,10 @@
-"""How a site's pages relate: their order, their translations and the links between them."""
+"""How a site's pages relate: their order, their translations and their menus."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from attention_lab.faults import Faults, Problem, suggest
 from attention_lab.site.pages.draft import Summary
 from attention_lab.site.project import Project
 from attention_lab.site.sources.catalogue import Route
@@ -98,19 +97,3 @@ class Outline:
             name = lang.upper()
         target = self._summary(page.key, lang) or self._home(lang)
         return NavLink(name, page.href(target.route.out), lang=lang)
-
-    def check(self, faults: Faults) -> None:
-        """Gather each page's own faults, and those of its links to anchors."""
-        for summary in self.summaries.values():
-            problems = [*summary.problems, *self._broken_anchors(summary)]
-            faults.problems += sorted(problems, key=lambda problem: problem.line or 0)
-
-    def _broken_anchors(self, summary: Summary) -> Iterator[Problem]:
-        for link in summary.links:
-            target = self.summaries[link.out]
-            unread = target.problems and not target.anchors
-            if link.anchor not in target.anchors and not unread:
-                advice = suggest(link.anchor, target.anchors)
-                message = f'{target.route.name} has no anchor "#{link.anchor}". {advice}'
-                for line in link.lines or [0]:
-                    yield Problem(message, summary.route.name, line or None)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from attention_lab.faults import Faults
 from attention_lab.labs import Lab
+from attention_lab.site.output.bulk import Bulk
+from attention_lab.site.pages.crosscheck import crosscheck
 from attention_lab.site.pages.draft import Draft, Summary, draft
 from attention_lab.site.pages.layout import Card, finish
 from attention_lab.site.pages.outline import Outline
@@ -31,6 +33,7 @@ class Kept:
 class Preview:
     def __init__(self, root: Path, flags: Flags) -> None:
         self.root, self.flags = root, flags
+        self.bulk = Bulk()  # which outlasts a project, as the labs that are kept do
         self.project: Project | None = None
         self.outline: Outline | None = None
         self.kept: dict[str, Kept] = {}
@@ -52,7 +55,7 @@ class Preview:
             paths = [content / "site.toml", *_walk(self.root / "site_templates")]
             self._look, self._settings_faults = {path: stamp(path) for path in paths}, Faults()
             kept, self.kept = self.kept, {}
-            self.project = Project(self.root, self.flags, self._settings_faults)
+            self.project = Project(self.root, self.flags, self.bulk, self._settings_faults)
             self._look |= self.project.files.seen
             self.kept = kept
         project = self.project
@@ -65,11 +68,15 @@ class Preview:
             current = was if was and same_pages and not changed(was.seen) else None
             self.kept[route.out] = current or _render(project, route, was)
         self.outline = Outline(project, (kept.summary for kept in self.kept.values()))
-        self.outline.check(faults)
+        crosscheck(self.outline.summaries, faults)
         faults.raise_any()
 
     def page(self, out: str) -> bytes | None:
         """The HTML at a path of the built site."""
+        marked = self._marked(out)
+        return marked and self.bulk.whole(marked)
+
+    def _marked(self, out: str) -> bytes | None:
         if self.outline and (kept := self.kept.get(out)):
             return finish(self.outline, kept.summary, kept.draft, self._card)
         return next(
@@ -79,7 +86,9 @@ class Preview:
     def _card(self, summary: Summary) -> Card:
         kept = self.kept[summary.route.out]
         if kept.card is None:
-            kept.card = Card(kept.draft.picture, len(self.page(summary.route.out) or b""))
+            kept.card = Card(
+                kept.draft.picture, self.bulk.size(self._marked(summary.route.out) or b"")
+            )
         return kept.card
 
 
@@ -96,8 +105,8 @@ def _render(project: Project, route: Route, was: Kept | None) -> Kept:
         return known[0]
 
     with project.files.watching() as seen:
-        summary, bulk = draft(project, route, cached)
-    return Kept(summary, bulk, seen, labs)
+        summary, drafted = draft(project, route, cached)
+    return Kept(summary, drafted, seen, labs)
 
 
 def _walk(top: Path) -> list[Path]:

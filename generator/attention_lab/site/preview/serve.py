@@ -11,6 +11,7 @@ from threading import Condition, Thread
 from urllib.parse import unquote
 
 from attention_lab.faults import Fault, Problem
+from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.preview.preview import Preview
 from attention_lab.site.project import Flags, site_files
 from attention_lab.site.sources.files import nfc
@@ -23,6 +24,10 @@ LOOPBACK = ("127.0.0.1", "localhost")
 
 class Server(ThreadingHTTPServer):
     def __init__(self, preview: Preview, port: int) -> None:
+        # Elsewhere this frees the port of a preview that has just stopped. On Windows it would
+        # let two that are running share one.
+        self.allow_reuse_address = sys.platform != "win32"
+        self.allow_reuse_port = False
         super().__init__((LOOPBACK[0], port), Handler)
         self.preview = preview
         self.theme = Theme()  # ours alone, since a site's templates may be what is at fault
@@ -64,8 +69,10 @@ class Server(ThreadingHTTPServer):
                 print(Fault.of(problems), file=sys.stderr, flush=True)
             if html is None:
                 status = HTTPStatus.INTERNAL_SERVER_ERROR if problems else HTTPStatus.NOT_FOUND
-                html = document(
+                bulk = Bulk()
+                marked = document(
                     self.theme,
+                    bulk,
                     "faults.html",
                     Needs(styles=["faults.css"]),
                     lang="en",
@@ -73,6 +80,7 @@ class Server(ThreadingHTTPServer):
                     title="This site does not build yet" if problems else "There is no such page",
                     problems=problems,
                 )
+                html = bulk.whole(marked)
             live = self.theme.read("js/page/live.js")
             script = f'\n<script data-version="{self.version}">{{{live}}}</script>'
             return status, html + script.encode()

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +11,9 @@ from urllib.parse import quote
 from attention_lab.faults import Faults
 from attention_lab.site.sources.files import Files
 from attention_lab.site.sources.languages import split_language
+from attention_lab.site.sources.private import LITTER, is_markdown, is_model_folder, is_paperwork
 
-SUFFIXES = (".md", ".markdown")
+NOT_UTF8 = re.compile("[\ud800-\udfff]")  # how Python holds the stray bytes of a name
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,16 +53,17 @@ class Catalogue:
         self.languages = sorted({lang for _, lang in self.routes}, key=lambda x: (x != language, x))
         for lang in dict.fromkeys([language, *self.languages]):
             if ("index", lang) not in self.routes:
-                self._add(None, "content", "index", lang, faults)
+                self._add_index(lang, faults)
 
     def split(self, name: str) -> tuple[str, str | None]:
         """The key, and the language if it is given, of a path below content/."""
         folder, file = posixpath.split(name)
         stem, lang = split_language(posixpath.splitext(file)[0], self.declared)
-        return posixpath.join(folder, stem), lang
+        key = posixpath.join(folder, stem)
+        return "index" if key.lower() == "index" else key, lang  # there is one front page
 
-    def _add(self, path: Path | None, name: str, key: str, lang: str, faults: Faults) -> None:
-        out = f"{key}.html" if lang == self.language else f"{lang}/{key}.html"
+    def _add(self, path: Path, name: str, key: str, lang: str, faults: Faults) -> None:
+        out = self._out(key, lang)
         route = Route(path, name, key, lang, out)
         # Names that differ only in case are one file on macOS and Windows.
         other = self._taken.setdefault(out.casefold(), route)
@@ -68,6 +71,18 @@ class Catalogue:
             self.routes[key, lang] = route
         else:
             faults.add(f"this and {other.name} would both become {out}. Rename one.", name)
+
+    def _add_index(self, lang: str, faults: Faults) -> None:
+        """A front page for a language whose author wrote none."""
+        route = Route(None, "content", "index", lang, self._out("index", lang))
+        self.routes["index", lang] = route
+        other = self._taken.setdefault(route.out.casefold(), route)
+        if other is not route:
+            advice = f"To write that page, name this index.{lang}.md, directly in content/."
+            faults.add(f"this would become {route.out}, a front page. {advice}", other.name)
+
+    def _out(self, key: str, lang: str) -> str:
+        return f"{key}.html" if lang == self.language else f"{lang}/{key}.html"
 
     def find(self, key: str, lang: str) -> Route | None:
         """A page in `lang` if it has been translated, or else in another language."""
@@ -79,20 +94,29 @@ class Catalogue:
         return route if route and route.out == out else None
 
 
-def _markdown_files(folder: Path, files: Files, faults: Faults) -> Iterator[Path]:
+def _markdown_files(
+    folder: Path, files: Files, faults: Faults, in_model: bool = False
+) -> Iterator[Path]:
     """Lessons at any depth. Names that start with `.` or `_` are not published."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        in_model = in_model or is_model_folder(folder)
     except OSError as error:
         faults.add(f"cannot read this folder: {error.strerror}.", files.name(folder))
         return
     for entry in entries:
         path = Path(entry.path)
-        if entry.name.startswith((".", "_")):
+        if entry.name.startswith((".", "_")) or LITTER.search(entry.name):
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from _markdown_files(path, files, faults)
-        elif entry.is_file() and path.suffix.lower() in SUFFIXES:
+            yield from _markdown_files(path, files, faults, in_model)
+        elif not is_markdown(path) or (in_model and is_paperwork(path)):
+            continue
+        elif NOT_UTF8.search(str(path.relative_to(files.root))):
+            faults.add(
+                "this name is not UTF-8, so no link can give it. Rename it.", files.name(path)
+            )
+        elif path.is_file():
             yield path
-        elif entry.is_symlink() and path.suffix.lower() in SUFFIXES:
+        elif entry.is_symlink():
             faults.add("this link leads to no file. Mend or remove it.", files.name(path))

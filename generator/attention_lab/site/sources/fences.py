@@ -8,15 +8,18 @@ import re
 from typing import NamedTuple
 
 from attention_lab.faults import Faults
-from attention_lab.site.sources.front_matter import Lines
+from attention_lab.site.sources.comments import Comments, without_comments
+from attention_lab.site.sources.files import Lines
+from attention_lab.site.sources.limits import check_limits
 from attention_lab.site.sources.slips import TABLE_RULE, find_slips
 
 FENCE = re.compile(r"( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
 MATHS = re.compile(r" {0,3}\$\$((?:(?!\$\$).)*)(\$\$)?")
-COMMENT = re.compile(r" {0,3}<!--")
+COMMENT_FIRST = re.compile(r" {0,3}<!--")
 QUOTE = re.compile(r" {0,3}> ?")
-ITEM = re.compile(r"( {0,3})([-*+]|\d{1,9}[.)]|:|\[\^[^\]]+\]:)[ \t]{1,4}(?=\S)")
+ITEM = re.compile(r"( {0,3})([-*+]|\d{1,9}[.)]|:|\[\^[^\]<]+\]:)[ \t]{1,4}(?=\S)")
 RULE = re.compile(r" {0,3}([-*_])( *\1){2,}")
+INDENTS = ("    ", "\t")  # either starts code, except within a paragraph
 MAX_DEPTH = 20
 
 # Stands for a block in the text. Unicode sets U+FDD0 aside for such private use.
@@ -39,7 +42,11 @@ class Scan:
         self.fences: list[Fence] = []
         self.prose: Lines = []
         self.faults = Faults()
-        self.text = "\n".join(self._walk([(n, text.replace(MARK, "")) for n, text in lines], 0))
+        lines = [(number, text.replace(MARK, "")) for number, text in lines]
+        self._comments = Comments(lines, self.faults)
+        self._stripped = 0  # the number of a line that has lost its comments already
+        self.text = "\n".join(self._walk(lines, 0))
+        check_limits(self.prose, self.text, [(fence.line, fence.kind) for fence in self.fences])
         find_slips(self.prose, self.faults)
 
     def _walk(self, lines: Lines, depth: int, in_item: bool = False) -> list[str]:
@@ -47,18 +54,19 @@ class Scan:
             self.faults.add(f"lists and quotes nest at most {MAX_DEPTH} deep.", line=lines[0][0])
             return []
         out: list[str] = []
-        i, in_list = 0, False
+        i, in_list, in_code = 0, False, False
         while i < len(lines):
             number, text = lines[i]
             after_text = bool(out and out[-1])
             in_list = in_list and after_text
+            in_code = text.startswith(INDENTS) and (in_code or not after_text)
             item = None if RULE.fullmatch(text) else ITEM.match(text)
             if item and item[2][0].isdigit() and after_text and not in_list and item[2][:-1] != "1":
                 item = None  # a year that happens to start a line
             if FENCE.match(text) or MATHS.fullmatch(text):
                 i = self._fence(lines, i) if FENCE.match(text) else self._maths(lines, i)
                 out += ["", f"{MARK}{len(self.fences) - 1}{MARK}", ""]
-            elif COMMENT.match(text):
+            elif COMMENT_FIRST.match(text) and number != self._stripped:
                 i = self._comment(lines, i)
             elif QUOTE.match(text):
                 quoted = []
@@ -66,6 +74,7 @@ class Scan:
                     quoted.append((lines[i][0], lines[i][1][quote.end() :]))
                     i += 1
                 out += [f"> {line}" for line in self._walk(quoted, depth + 1)]
+                i = self._after_comment(lines, i)
             elif item:
                 if not (in_list or item[2] == ":" or (in_item and "" not in out)):
                     out.append("")
@@ -75,14 +84,31 @@ class Scan:
                     f"{item[2].replace(')', '.') if item[2][0].isdigit() else item[2]} {first}"
                 )
                 out += [line and f"    {line}" for line in rest] + [""] * ("" in rest)
+                i = self._after_comment(lines, i)
                 in_list = True
             else:
-                if "|" in text and i + 1 < len(lines) and TABLE_RULE.fullmatch(lines[i + 1][1]):
+                if not in_code and number != self._stripped:
+                    text = self._comments.strip(number, text)
+                i = self._after_comment(lines, i + 1)
+                if "|" in text and i < len(lines) and TABLE_RULE.fullmatch(lines[i][1]):
                     out.append("")
                 out.append(_plain(text))
                 self.prose.append((number, text))
-                i += 1
         return out
+
+    def _comment(self, lines: Lines, i: int) -> int:
+        """Drop the comment that starts line `i`. What follows it may open any kind of block."""
+        number, text = lines[i]
+        rest = self._comments.strip(number, text)
+        last = self._after_comment(lines, i + 1) - 1
+        self._stripped = lines[last][0]
+        return _resume(lines, last, rest)
+
+    def _after_comment(self, lines: Lines, i: int) -> int:
+        """The index of the first line from `i` on that no comment has reached."""
+        while i < len(lines) and lines[i][0] <= self._comments.reached:
+            i += 1
+        return i
 
     def _fence(self, lines: Lines, start: int) -> int:
         """Take the block that opens at `start`, and return the index of the line after it."""
@@ -98,27 +124,26 @@ class Scan:
             hint = "." if end == len(lines) else ", or use a longer fence to quote another block."
             self.faults.add(message + hint, line=number)
             kind = "text"
-        self.fences.append(Fence(kind, argument, "\n".join(body), number))
+        self._add(Fence(kind, argument, "\n".join(body), number))
         return end + 1
 
     def _maths(self, lines: Lines, start: int) -> int:
-        end, latex = start, lines[start][1].strip()[2:]
-        while "$$" not in latex and end + 1 < len(lines) and lines[end + 1][1]:
+        end, rows = start, [lines[start][1].strip()[2:]]
+        while "$$" not in rows[-1] and end + 1 < len(lines) and lines[end + 1][1]:
             end += 1
-            latex += "\n" + lines[end][1]
-        latex, closed, rest = latex.partition("$$")
+            rows.append(lines[end][1])
+        latex, closed, rest = "\n".join(rows).partition("$$")
         if not closed:
             message = "this formula is never closed. End it with $$, before any blank line."
             self.faults.add(message, line=lines[start][0])
-        self.fences.append(Fence("math" if closed else "text", "", latex, lines[start][0]))
+        self._add(Fence("math" if closed else "text", "", latex, lines[start][0]))
         return _resume(lines, end, rest)
 
-    def _comment(self, lines: Lines, start: int) -> int:
-        for end in range(start, len(lines)):
-            if "-->" in lines[end][1]:
-                return _resume(lines, end, lines[end][1].partition("-->")[2])
-        self.faults.add("this comment is never closed. End it with -->.", line=lines[start][0])
-        return start + 1
+    def _add(self, fence: Fence) -> None:
+        if fence.kind == "math":  # which is prose, not code
+            with self.faults.at(line=fence.line):
+                fence = fence._replace(body=without_comments(fence.body))
+        self.fences.append(fence)
 
 
 def _plain(text: str) -> str:

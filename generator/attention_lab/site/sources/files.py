@@ -7,16 +7,23 @@ from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
 from attention_lab.faults import Fault, suggest
+from attention_lab.site.sources.private import why_private
 
 MAX_FILE_BYTES = 20_000_000
 MAX_LESSON_BYTES = 2_000_000
 
+Lines = list[tuple[int, str]]  # each with its number in the file
 Stamp = tuple[int, ...] | None
 
 
 def nfc(text: str) -> str:
     """Join letters and their accents, which some systems save apart."""
     return unicodedata.normalize("NFC", text)
+
+
+def readable(name: str) -> str:
+    """A file's name as text, with an escape for each byte that is not UTF-8."""
+    return nfc(os.fsencode(name).decode(errors="backslashreplace"))
 
 
 def stamp(path: Path) -> Stamp:
@@ -63,10 +70,11 @@ class Files:
     def __init__(self, root: Path) -> None:
         self.root = Path(os.path.realpath(root))
         self.seen: dict[Path, Stamp] = {}
+        self._listings: dict[Path, tuple[Stamp, dict[str, str]]] = {}
 
     def name(self, path: Path) -> str:
         """What messages and pages call a file: its path from the site's folder."""
-        return nfc(Path(os.path.relpath(path, self.root)).as_posix())
+        return readable(Path(os.path.relpath(path, self.root)).as_posix())
 
     def holds(self, path: Path) -> bool:
         """Whether a path stays inside the site once `..` and symbolic links are followed."""
@@ -82,31 +90,50 @@ class Files:
             path = self._child(path, part, written)
         if not path.is_file():
             raise Fault(f'"{written}" is not a file. Name a file inside the site.')
+        self._refuse_private(path, written)
         return path
 
     def _child(self, folder: Path, part: str, written: str) -> Path:
-        if "\0" in part or not self.holds(folder / part):
+        child = folder / self._spelling(folder, part, written)
+        if not self.holds(child):
             raise Fault(f'"{written}" leads outside the site. Copy the file into the site.')
-        if os.path.lexists(folder / part):
-            return folder / part
-        self.seen[folder] = stamp(folder)
-        names = {nfc(child.name): child.name for child in sorted(folder.glob("*"))}
-        if names.get(part, part) == part:
-            visible = (name for name in names if not name.startswith("."))
-            raise Fault(f'there is no file "{written}". {suggest(part, visible)}')
-        return self._child(folder, names[part], written)
+        return child
+
+    def _spelling(self, folder: Path, part: str, written: str) -> str:
+        """The disk's name for a part of a path. Case counts, even where the disk ignores it."""
+        if part == "..":
+            return part
+        now = stamp(folder)
+        then, names = self._listings.get(folder, (None, {}))
+        if then != now or nfc(part) not in names:
+            names = {readable(child.name): child.name for child in sorted(folder.glob("*"))}
+            self._listings[folder] = now, names
+        if nfc(part) in names:
+            return names[nfc(part)]
+        self.seen[folder] = now
+        visible = [name for name in names if not name.startswith(".")]
+        alike = [name for name in visible if name.casefold() == part.casefold()]
+        advice = f'Mind the case: it is "{alike[0]}".' if alike else suggest(part, visible)
+        raise Fault(f'there is no file "{written}". {advice}')
+
+    def _refuse_private(self, path: Path, written: str) -> None:
+        for named in os.path.abspath(path), os.path.realpath(path):  # noqa: PTH100
+            if reason := why_private(Path(named), self.root):
+                raise Fault(f'"{written}" is never published, since {reason}')
 
     def text(self, path: Path, limit: int = MAX_FILE_BYTES) -> str:
-        return read_text(path, self._admit(path), limit)
+        return read_text(path, self.admit(path), limit)
 
-    def data(self, path: Path) -> bytes:
-        return read_bytes(path, self._admit(path))
-
-    def _admit(self, path: Path) -> str:
+    def admit(self, path: Path) -> str:
+        """Check that a file may be read into a page, note that it was, and return its name."""
         self.seen[path] = stamp(path)
         name = self.name(path)
         if not self.holds(path):
             raise Fault("this link leads outside the site. Copy the file into the site.", name)
+        self._refuse_private(path, name)
+        folder = self.root
+        for part in path.relative_to(self.root).parts:
+            folder /= self._spelling(folder, part, name)
         return name
 
     @contextmanager

@@ -7,9 +7,10 @@ from dataclasses import dataclass, fields
 import yaml
 
 from attention_lab.faults import Fault, Faults, suggest
+from attention_lab.site.sources.comments import without_comments
+from attention_lab.site.sources.files import Lines
 
-Lines = list[tuple[int, str]]  # each with its number in the file
-
+MAX_FRONT_MATTER = 20_000  # characters
 QUOTE_IT = 'Put text that has a colon or starts with a bracket in quotes: title: "Part 1: keys".'
 TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -43,6 +44,9 @@ def read_front_matter(lines: Lines, front: FrontMatter) -> None:
     if not lines:
         return
     first, text = lines[0][0], "\n".join(line for _, line in lines)
+    if len(text) > MAX_FRONT_MATTER:
+        message = f"front matter has a limit of {MAX_FRONT_MATTER:,} characters. Shorten it."
+        raise Fault(message, line=first)
     try:
         root = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
@@ -51,18 +55,23 @@ def read_front_matter(lines: Lines, front: FrontMatter) -> None:
         raise Fault(message, line=first + (mark.line if mark else 0)) from None
     except yaml.YAMLError:
         raise Fault("the front matter has a control character. Remove it.", line=first) from None
+    except (RecursionError, ValueError, OverflowError):  # the last two from an escape such as \UF…
+        message = f"the front matter is too deeply nested, or has a wrong escape. {QUOTE_IT}"
+        raise Fault(message, line=first) from None
     if root is not None and not isinstance(root, yaml.MappingNode):
         raise Fault("front matter is lines such as `title: My lesson`.", line=first)
     faults, seen = Faults(), set()
     for key, value in root.value if root else []:
         with faults.at(line=first + key.start_mark.line):
-            if str(key.value) in seen:
+            if not isinstance(key, yaml.ScalarNode):
+                raise Fault("front matter is lines such as `title: My lesson`.")
+            if key.value in seen:
                 raise Fault(f'"{key.value}" is given twice. Remove one.')
             plain = isinstance(value, yaml.ScalarNode) and not value.style
             if plain and re.match(r" *#\S", text[value.end_mark.index :]):
                 raise Fault("YAML drops all that follows a #. Put this text in quotes.")
-            seen.add(str(key.value))
-            setattr(front, str(key.value), _value(str(key.value), value))
+            seen.add(key.value)
+            setattr(front, key.value, _value(key.value, value))
     faults.raise_any()
 
 
@@ -72,7 +81,9 @@ def _value(key: str, node: yaml.Node) -> str | float | bool:
         raise Fault(f'unknown front matter "{key}". {suggest(key, keys)}')
     if not isinstance(node, yaml.ScalarNode):
         raise Fault(f'"{key}" must be one value. {QUOTE_IT}')
-    text = " ".join(node.value.split())
+    text = " ".join(without_comments(node.value).split())
+    if re.search("[\ud800-\udfff]", text):
+        raise Fault(f'"{key}" has a \\u escape that is no character. Type the character itself.')
     if key == "order":
         if not text.removeprefix("-").replace(".", "", 1).isdecimal():
             raise Fault(f'"order" must be a number such as 2 or 2.5, not "{text}".')

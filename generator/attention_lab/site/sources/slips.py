@@ -1,34 +1,27 @@
-"""Slips in prose that Markdown would pass in silence, dropping text or publishing a comment."""
+"""Slips in prose that Markdown would pass in silence, dropping or garbling text."""
 
 import re
 from itertools import pairwise
 
 from attention_lab.faults import Faults
-from attention_lab.site.sources.front_matter import Lines
+from attention_lab.site.sources.files import Lines
 
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)")
 TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
 
 
+def lines_with(prose: Lines, pattern: str) -> list[int]:
+    """The numbers of the lines that match, outside `code`."""
+    search = re.compile(pattern).search
+    return [n for n, text in prose if search(text) and search(CODE_SPAN.sub("", text))]
+
+
 def find_slips(prose: Lines, faults: Faults) -> None:
     lines = [(number, CODE_SPAN.sub("code", text)) for number, text in prose]
-    _loose_comments(lines, faults)
     _long_rows(lines, faults)
     for number, text in lines:
         if re.match(r" {0,3}\\(\[$|begin\{)", text):
             faults.add("put this formula between two lines of $$, with no \\[ or \\].", line=number)
-
-
-def _loose_comments(lines: Lines, faults: Faults) -> None:
-    """A comment that opens in mid-line ends with its paragraph."""
-    opened, left_paragraph = None, False
-    for number, text in lines:
-        left_paragraph = left_paragraph or not text
-        for sign in re.findall(r"(?<!\\)<!--|-->", text):
-            if sign == "-->" and opened and left_paragraph:
-                message = "start this comment on a line of its own, since it spans paragraphs."
-                faults.add(message, line=opened)
-            opened, left_paragraph = (number if sign == "<!--" else None), False
 
 
 def _long_rows(lines: Lines, faults: Faults) -> None:

@@ -10,12 +10,11 @@ from markupsafe import Markup
 from attention_lab.faults import Fault
 from attention_lab.labs import Lab
 from attention_lab.labs.context import MAX_PAGE_BYTES
+from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.theme.bundle import bundle
 from attention_lab.site.theme.theme import Theme
 
 MAX_PAGE_MB = MAX_PAGE_BYTES / 1e6
-# Scripts may be many megabytes, which Jinja would copy several times. This holds their place.
-SCRIPTS = "\ufdd0scripts\ufdd0"
 LAB_STYLES = ("lab.css", "lab-controls.css", "lab-views.css")
 RIGHT_TO_LEFT = {"ar", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 
@@ -27,12 +26,13 @@ class Needs:
     styles: list[str] = field(default_factory=list)  # below site_templates/css/
     carry: list[str] = field(default_factory=list)  # modules below site_templates/js/
     run: list[str] = field(default_factory=list)  # modules to import as the page loads
-    blobs: dict[str, str] = field(default_factory=dict)
+    blobs: dict[str, str] = field(default_factory=dict)  # marks of late data, by id
 
-    def add_lab(self, lab: Lab) -> None:
+    def add_lab(self, lab: Lab, bulk: Bulk) -> None:
         self.styles += [*LAB_STYLES, "lab-panels.css", *lab.styles]
         self.carry += lab.modules
-        self.blobs.update(lab.blobs)
+        for id, blob in lab.blobs.items():
+            self.blobs[id] = bulk.once(("blob", id), blob.encode)
 
 
 def policy(*, live: bool = False) -> str:
@@ -46,6 +46,7 @@ def policy(*, live: bool = False) -> str:
 
 def document(
     theme: Theme,
+    bulk: Bulk,
     template: str,
     needs: Needs,
     *,
@@ -56,7 +57,7 @@ def document(
     max_page_mb: float = MAX_PAGE_MB,
     **values: Any,
 ) -> bytes:
-    """Render a whole page, in UTF-8. `styles` are the template's own; `own_css` is the site's."""
+    """Render a page as marked text. `styles` are the template's own; `own_css` is the site's."""
     strings = theme.strings(lang)
     sheets = dict.fromkeys(["theme.css", "base.css", *styles, *needs.styles])
     css = "\n".join([*map(theme.css, sheets), own_css])
@@ -64,7 +65,7 @@ def document(
     if needs.carry or needs.run:
         carry, run = dict.fromkeys(needs.carry), dict.fromkeys(needs.run)
         scripts = bundle(
-            theme.read, carry=carry, run=run, strings=strings["lab"], blobs=needs.blobs
+            theme.read, bulk, carry=carry, run=run, strings=strings["lab"], blobs=needs.blobs
         )
     html = theme.render(
         template,
@@ -72,26 +73,35 @@ def document(
         direction="rtl" if lang.partition("-")[0] in RIGHT_TO_LEFT else "ltr",
         policy=Markup(policy(live=live)),
         css=Markup(re.sub("(?i)</(?=style)", r"<\\/", css)),
-        scripts=SCRIPTS,
+        scripts=Markup(scripts),
         strings=strings,
         **values,
     )
-    page = scripts.encode().join(html.encode().rsplit(SCRIPTS.encode(), 1))
-    if (size := len(page) / 1e6) > max_page_mb:
+    try:
+        marked = html.encode()
+    except UnicodeEncodeError as error:
+        place = html[max(0, error.start - 20) : error.end].rpartition(">")[2]
+        raise Fault(f"{place!r} ends in a code that is no character. Remove it.") from None
+    check_size(bulk.size(marked), max_page_mb)
+    return marked
+
+
+def check_size(size: int, max_page_mb: float, *, so_far: bool = False) -> None:
+    """Refuse a page of this many bytes, or of this many `so_far`, if that is too many."""
+    if size / 1e6 > max_page_mb:
         raise Fault(
-            f"the page would be {size:.3g} MB, over the limit of {max_page_mb:g} MB. "
-            "Put less on it, or raise max_page_mb (--max-size for `show`)."
+            f"the page would be {'at least ' if so_far else ''}{size / 1e6:.3g} MB, over the limit "
+            f"of {max_page_mb:g} MB. Put less on it, or raise max_page_mb (--max-size for `show`)."
         )
-    return page
 
 
 def lab_markup(theme: Theme, lab: Lab, lang: str) -> Markup:
     return Markup(theme.render("lab.html", lab=lab, strings=theme.strings(lang)))
 
 
-def bare_page(theme: Theme, lab: Lab, *, lang: str, **values: Any) -> bytes:
+def bare_page(theme: Theme, bulk: Bulk, lab: Lab, *, lang: str, **values: Any) -> bytes:
     """A page that is one lab and nothing else, and fits itself to a frame."""
     needs = Needs(run=["page/frame.js"])
-    needs.add_lab(lab)
+    needs.add_lab(lab, bulk)
     body = lab_markup(theme, lab, lang)
-    return document(theme, "bare.html", needs, lang=lang, body=body, **values)
+    return document(theme, bulk, "bare.html", needs, lang=lang, body=body, **values)

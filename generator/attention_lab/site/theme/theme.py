@@ -9,8 +9,7 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateSyntaxError
 
 from attention_lab.faults import Fault, Faults
-from attention_lab.site.sources.files import Files
-from attention_lab.site.theme.assets import data_url, inline_css
+from attention_lab.site.theme.assets import Assets, data_url
 from attention_lab.site.theme.strings import Strings, merge
 
 _PACKAGE = Path(__file__).resolve().parents[2]
@@ -21,6 +20,10 @@ OURS = next(
     if folder.is_dir()
 )
 FONT = re.compile(r"\.\./(fonts/[\w.-]+\.woff2)")
+
+
+def _font(url: re.Match[str]) -> str:
+    return data_url((OURS / url[1]).read_bytes(), "font/woff2").decode()
 
 
 class Templates(Environment):
@@ -34,10 +37,10 @@ class Templates(Environment):
 class Theme:
     """Reads site_templates/, each file once."""
 
-    def __init__(self, files: Files | None = None) -> None:
-        self.files = files
+    def __init__(self, assets: Assets | None = None) -> None:
+        self.assets = assets
         self.folders = [OURS]
-        if files and (own := files.root / "site_templates") != OURS:
+        if assets and (own := assets.files.root / "site_templates") != OURS:
             self.folders.append(own)
         self.read = cache(self._read)
         self.css = cache(self._css)
@@ -57,8 +60,8 @@ class Theme:
         raise Fault(f'there is no "{name}" in site_templates/.')
 
     def _text(self, path: Path) -> str:
-        if self.files and not path.is_relative_to(OURS):
-            return self.files.text(path)
+        if self.assets and not path.is_relative_to(OURS):
+            return self.assets.files.text(path)
         return path.read_text(encoding="utf-8")
 
     def _read(self, name: str) -> str:
@@ -67,11 +70,11 @@ class Theme:
     def _css(self, name: str) -> str:
         """A style sheet, with the fonts that it names inline. Ours lose comments and indents."""
         path = self._path(f"css/{name}")
-        if self.files and not path.is_relative_to(OURS):
-            return inline_css(self._text(path), path.parent, self.files, self.files.name(path))
+        if self.assets and not path.is_relative_to(OURS):
+            return self.assets.style_sheet(path)
         css = re.sub(r"/\*.*?\*/", "", self._text(path), flags=re.DOTALL)
         css = re.sub(r"(?<=[{};,])\n\s*", "", css).strip()
-        return FONT.sub(lambda url: data_url((OURS / url[1]).read_bytes(), "font/woff2"), css)
+        return FONT.sub(_font, css)
 
     def languages(self) -> set[str]:
         """The languages that have UI strings."""
