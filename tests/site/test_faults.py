@@ -2,6 +2,8 @@
 
 import pytest
 
+from attention_lab.site.theme.theme import OURS
+
 LAB = '```lab vectors\nid = "pets"\ntokens = ["cat", "it"]\nvectors = [[2, 0], [1, 0]]\n```\n'
 
 
@@ -144,3 +146,39 @@ def test_an_excerpt_of_a_failed_labs_code_adds_no_fault(site):
     excerpt = '```excerpt\njs = "maths/attention.js"\n```\n'
     [fault] = site.faults(site.lab.replace("query", "qeury") + excerpt)
     assert '"qeury"' in fault
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('import { sofmax } from "../maths/attention.js";', 'Did you mean "softmax"'),
+        ('import { open } from "../kinds/vectors.js";', "form a cycle"),
+        ('import { a } from "./gone.js";', 'there is no "js/views/gone.js"'),
+    ],
+)
+def test_an_import_that_would_kill_the_lab(site, line, cause):
+    ours = (OURS / "js/views/text.js").read_text()
+    [fault] = site.faults({"../site_templates/js/views/text.js": f"\n{line}\n{ours}", "a.md": LAB})
+    assert fault.startswith("site_templates/js/views/text.js:2: ") and cause in fault
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("[67%](URL) [](URL)", "[99%](URL)"),
+        ("[67%](URL)", "[**7%**](URL)"),
+        ("[67%](URL) [67%][r]", "[99%][r]\n\n[r]: URL"),
+        ("[a](a.pdf)", "![a](a.pdf)"),
+    ],
+)
+def test_a_wrong_link_does_not_blame_a_right_one(site, right, wrong):
+    lesson = f"{LAB}{right}\n\n{wrong}".replace("URL", "weight:pets?query=it&key=cat")
+    [fault] = site.faults({"a.md": lesson, "a.pdf": "pdf"})
+    assert fault.startswith("content/a.md:8: ")
+
+
+def test_bare_pages_whose_names_differ_only_in_case(site):
+    labs = LAB.replace("pets", "Q") + LAB.replace("pets", "q")
+    site.build({"a.md": labs})
+    [fault] = site.faults({"site.toml": "embed = true"})
+    assert "embed/a/q.html, would be one file with embed/a/Q.html" in fault

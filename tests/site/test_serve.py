@@ -1,7 +1,10 @@
 """The preview server, run as the command."""
 
 import re
+import socket
 import subprocess
+import sys
+from base64 import b64encode
 from http.client import HTTPConnection
 
 import pytest
@@ -10,6 +13,7 @@ from playwright.sync_api import expect
 from attention_lab.faults import Fault
 from attention_lab.site.blocks import lab as lab_block
 from attention_lab.site.preview import preview as previews
+from attention_lab.site.preview.serve import Server
 from attention_lab.site.project import Flags
 
 LAB = "document.getElementById('pets')"
@@ -98,3 +102,21 @@ def test_only_what_changed_is_redone(site, monkeypatch):
         after({"site.toml": "title = "})
     after({"site.toml": "title = 'Mended'"})
     assert b"Mended" in preview.page("a.html")
+
+
+def test_a_changed_image_takes_the_old_ones_place(site):
+    site.write({"a.md": "![](a.png)", "a.png": "one"})
+    preview = previews.Preview(site.root, Flags(live=True))
+    preview.refresh()
+    marked = preview.kept["a.html"].draft.body.encode()
+    site.write({"a.png": "second"})
+    preview.refresh()
+    assert b64encode(b"second") in preview.page("a.html")
+    assert b64encode(b"second") in preview.bulk.whole(marked)
+
+
+@pytest.mark.parametrize(("platform", "reused"), [("win32", False), ("linux", True)])
+def test_windows_may_not_share_a_port(site, monkeypatch, platform, reused):
+    monkeypatch.setattr(sys, "platform", platform)
+    with Server(previews.Preview(site.root, Flags(live=True)), 0) as server:
+        assert bool(server.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)) == reused

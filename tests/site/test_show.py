@@ -51,10 +51,10 @@ def test_the_commands_options_reach_the_lab(tmp_path, visit):
 )
 def test_a_fault_leaves_the_old_page(tmp_path, monkeypatch, capsys, options, cause):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "out.html").write_text("old")
+    old = attention_lab.show_attention(attentions(2), ["a", "b"]).save("out.html").read_text()
     assert main(["show", *options, "--model", MODEL, "-o", "out.html"]) == 1
     assert cause in capsys.readouterr().err
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == [old]
 
 
 def test_show_attention_shows_what_it_was_given(tmp_path, visit):

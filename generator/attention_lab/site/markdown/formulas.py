@@ -15,7 +15,18 @@ TOKEN = re.compile(r"%.*|\\[a-zA-Z]+|\\.|[{}]")
 OPENERS = ("{", r"\begin", r"\left")
 CLOSERS = ("}", r"\end", r"\right")
 BREAKS = (r"\\", r"\newline")
-NO_MORE_ROWS = re.compile(r"(\[[^\]]*\])?(\s|%.*|\\h(dash)?line)*(\\end\b|\}|\Z)")
+NO_MORE_ROWS = re.compile(r"(\s|%.*|\\h(dash)?line)*(\\end\b|\}|\Z)")
+ROW_GAP = re.compile(r"(?<=\\\\)\[\s*-?[\d.]+\s*(pt|em|ex|mm|cm|in)\s*\]")  # math-core prints it
+# math-core draws these accents with combining characters. Those have no width, so Chromium puts
+# them over the symbol before. Each gets a stand-in, or a class for maths.css, or both.
+ACCENTS = {
+    '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" class="vector">→</mo>',
+    '<mo stretchy="true">\u0302</mo>': '<mo stretchy="true" class="hat">\u0302</mo>',
+    "<mo>\u20db</mo>": "<mo>˙˙˙</mo>",
+    "<mo>\u20dc</mo>": "<mo>˙˙˙˙</mo>",
+    '<mo stretchy="true">\u0332</mo></mover>': '<mo class="rule">‾</mo></mover>',
+    '<mo stretchy="true">\u0332</mo></munder>': '<mo class="rule">_</mo></munder>',
+}
 DEFINITION = re.compile(r"\\((re)?newcommand|providecommand|[gex]?def|let)\b")
 
 
@@ -30,6 +41,7 @@ class Formulas:
     def mathml(self, latex: str, *, display: bool) -> str:
         if len(latex) > MAX_FORMULA:
             raise Fault(f"a formula has a limit of {MAX_FORMULA:,} characters. Split this one.")
+        latex = ROW_GAP.sub("", latex)
         depths = list(_line_breaks(latex))
         # Outside an environment of rows, math-core drops a line break.
         rows = f"\\begin{{gathered}}{latex}\n\\end{{gathered}}" if 0 in depths else latex
@@ -44,6 +56,8 @@ class Formulas:
             raise _unreadable(latex, f"a line cannot break within braces or brackets. {advice}")
         for n, role in enumerate(ROLES):
             mathml = mathml.replace(f"color:#01020{n};", f"color:var(--{role});")
+        for combining, stand_in in ACCENTS.items():
+            mathml = mathml.replace(combining, stand_in)
         return mathml
 
 

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from markdown import Markdown
 
+from attention_lab.site.markdown.formulas import ACCENTS
 from attention_lab.site.markdown.lesson import Heading, Lesson
 from attention_lab.site.markdown.plain import NOTE_MARK, plain_text
 
@@ -50,6 +51,8 @@ def name_headings(root: Element, md: Markdown, lesson: Lesson) -> None:
 def _characters(html: str) -> str:
     """What an id is made from. Links lead to ids, so this stays as it is, however text is shown."""
     html = NOTE_MARK.sub("", html)
+    for combining, stand_in in ACCENTS.items():
+        html = html.replace(stand_in, combining)
     return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
 
 

@@ -24,6 +24,10 @@ COMBINING = {
     "ˇ": "\u030c",
     "´": "\u0301",
     "`": "\u0300",
+    "˚": "\u030a",
+    "˙˙˙": "\u20db",
+    "˙˙˙˙": "\u20dc",
+    "_": "\u0332",
     "→": "\u20d7",
 }
 
@@ -72,7 +76,7 @@ def _spell(name: str, attributes: str, parts: list[str]) -> str:
         case "mtr", _:
             return " ".join(parts)
         case "mtable", _:
-            return "; ".join(parts)
+            return "; ".join(filter(None, parts))
         case "mphantom", _:
             return ""
         case "mo", ["\u2061"] if "lspace" in attributes:  # between `log` and `n`

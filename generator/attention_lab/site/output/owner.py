@@ -63,6 +63,6 @@ def continues(new: Path, old: Path, names: Iterable[str]) -> bool:
 def _passages(page: Path) -> set[bytes]:
     """The stretches of text in a lesson. A page of cards or a bare lab has none of its own."""
     html = page.read_bytes() if page.is_file() else b""
-    if b'class="cards"' in html or b'<main class="bare">' in html:
+    if b'<ol class="cards' in html or b'<main class="bare">' in html:
         return set()
     return {text.strip() for text in re.split(rb"<[^>]*>", NOT_PROSE.sub(b"", html))} - {b""}
