@@ -3,7 +3,10 @@
 #   make build ENCODER=use   the same with Google's Universal Sentence Encoder (2 GB of TensorFlow)
 #   make serve | test | lint | bench | wheel
 
-PYTHON ?= python3
+# The tests need TensorFlow, so prefer a Python that the `use` extra has one for.
+HAS_TENSORFLOW := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))'
+PYTHON ?= $(or $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python $(HAS_TENSORFLOW) 2>/dev/null && echo $$python && break; done),python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
 # Only the build that asks for Google's encoder installs TensorFlow.
@@ -19,6 +22,8 @@ serve: $(RUNTIME)
 	$(BIN)/attention-lab serve $(WITH_ENCODER)
 
 test: $(VENV)/.installed-dev-use browsers node_modules/.installed
+	@$(BIN)/python $(HAS_TENSORFLOW) || \
+		{ echo 'The tests need Python 3.11 to 3.14. Install one, and remove $(VENV).' >&2; exit 1; }
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: $(VENV)/.installed-dev node_modules/.installed

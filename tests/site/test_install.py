@@ -6,16 +6,23 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from attention_lab import Fault
+from attention_lab.models.encoders.tfhub import import_hub
 
 ROOT = Path(__file__).parents[2]
 
 
 def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -66,6 +73,41 @@ def test_from_a_wheel_with_only_its_declared_dependencies(repository, tmp_path):
     starts_and_builds_a_site(tmp_path)
     installed = {path.name for path in tmp_path.glob("venv/lib/*/site-packages/*")}
     assert "numpy" in installed and not installed & {"tensorflow", "torch"}
+
+
+def oldest(requirement, folder):
+    """A pin of the oldest release that a requirement allows, of those built for this Python."""
+    index = [sys.executable, "-m", "pip", "index", "versions", "--only-binary", ":all:"]
+    listed = re.search("Available versions: (.*)", run(*index, requirement.name, cwd=folder))[1]
+    return (
+        f"{requirement.name}=={min(requirement.specifier.filter(listed.split(', ')), key=Version)}"
+    )
+
+
+def test_with_the_oldest_dependencies_that_it_declares(repository, tmp_path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    venv.create(tmp_path / "venv", symlinks=True)
+    floors = [oldest(Requirement(dependency), tmp_path) for dependency in project["dependencies"]]
+    install(tmp_path, repository, *floors)
+    starts_and_builds_a_site(tmp_path)
+    command = tmp_path / "venv/bin/attention-lab"
+    shutil.copytree(ROOT / "tests/site/sample", tmp_path / "sample")
+    run(command, "build", "sample", "--zip", cwd=tmp_path)
+    model = "sentence-transformers/all-MiniLM-L6-v2"
+    run(command, "show", "A cat purrs.", "--model", model, "-o", "cat.html", cwd=tmp_path)
+    assert '<th scope="row">cat</th>' in (tmp_path / "cat.html").read_text()
+
+
+@pytest.mark.parametrize(("python", "count"), [("3.11", 1), ("3.13", 1), ("3.14", 1), ("3.15", 0)])
+def test_the_use_extra_asks_only_for_a_tensorflow_that_exists(python, count, monkeypatch):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extra = map(Requirement, project["optional-dependencies"]["use"])
+    wanted = [r for r in extra if not r.marker or r.marker.evaluate({"python_version": python})]
+    assert [r.name for r in wanted].count("tensorflow") == count
+    monkeypatch.setitem(sys.modules, "tensorflow_hub", None)
+    monkeypatch.setattr(sys, "version_info", tuple(map(int, python.split("."))))
+    with pytest.raises(Fault, match="pip install" if count else "only up to Python 3.14"):
+        import_hub()
 
 
 def test_from_a_git_url(repository, tmp_path):

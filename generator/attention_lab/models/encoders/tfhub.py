@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import warnings
 from contextlib import suppress
 from importlib import import_module
@@ -15,6 +16,8 @@ from attention_lab.maths.attention import Array
 from attention_lab.models.encoders.tfhub_cache import cache_entry, download, printable
 from attention_lab.models.hub.files import Unreachable
 from attention_lab.models.hub.fingerprints import fingerprint
+
+NEWEST_PYTHON = (3, 14)  # for which the "use" extra in pyproject.toml has a TensorFlow
 
 
 class Unloadable(Fault):
@@ -89,6 +92,12 @@ def import_hub() -> Any:
         try:
             hub = import_module("tensorflow_hub")
         except ImportError as error:
+            if sys.version_info[:2] > NEWEST_PYTHON:
+                raise Fault(
+                    'this encoder needs TensorFlow, which the "use" extra has only up to Python '
+                    f"{NEWEST_PYTHON[0]}.{NEWEST_PYTHON[1]}. Use that Python, or the default "
+                    'encoder, "distiluse".'
+                ) from None
             raise Fault(
                 f"this encoder needs TensorFlow, which cannot be imported ({_gist(error)}). "
                 'Install the "use" extra (about 2 GB): in Attention Lab\'s folder, run '
