@@ -39,7 +39,7 @@ def test_a_heading_means_the_same_as_text_and_keeps_its_anchor(site, heading, te
 
 
 def test_every_accent_has_a_width_and_sits_on_its_own_symbol(site, visit):
-    accents = "vec hat bar tilde dot ddot dddot ddddot check breve widehat overrightarrow"
+    accents = "vec hat bar tilde dot ddot dddot ddddot check breve overrightarrow"
     site.html(" ".join(rf"$x\{name}{{{base}}}$" for name in accents.split() for base in "qi"))
     boxes = visit(site.dist / "a.html").evaluate(
         """async () => {

@@ -54,7 +54,7 @@ def test_twice_the_lesson_is_twice_the_work(site, unit):
         ("[a](" * 51 + "word " * 10_000, "is 50"),
         ("a" + "#" * 1001, "limit of 1,000"),
         ("## a\n" * 5001, "limit of 5,000 lines"),
-        ("".join(f"[^{n}]: a\n\n" for n in range(1001)), "limit of 1,000 footnotes"),
+        ("a[^n]\n\n" * 2000 + "[^n]: a", "limit of 2,000 footnote marks"),
         (LAB * 1001, "limit of 1,000 labs"),
         ("a|" * 201 + "\n" + "-|" * 201, "limit of 200 columns"),
         ("$$" + "a+" * 5001 + "$$", "limit of 10,000 characters"),

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 
 from attention_lab.faults import Fault
-from attention_lab.models.folders import our_cache
+from attention_lab.models.hub.folders import our_cache
 from attention_lab.site.output.atomic import write_whole
 
 # Parts of a page that are not the author's prose, and that any two sites may have in common.

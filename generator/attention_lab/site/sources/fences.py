@@ -7,7 +7,7 @@ walks quotes and list items as CommonMark does, and hands on text that Python-Ma
 import re
 from typing import NamedTuple
 
-from attention_lab.faults import Faults
+from attention_lab.faults import Fault, Faults
 from attention_lab.site.sources.comments import Comments, without_comments
 from attention_lab.site.sources.files import Lines
 from attention_lab.site.sources.limits import check_limits
@@ -46,7 +46,11 @@ class Scan:
         self._comments = Comments(lines, self.faults)
         self._stripped = 0  # the number of a line that has lost its comments already
         self.text = "\n".join(self._walk(lines, 0))
-        check_limits(self.prose, self.text, [(fence.line, fence.kind) for fence in self.fences])
+        try:
+            check_limits(self.prose, self.text, [(fence.line, fence.kind) for fence in self.fences])
+        except Fault as fault:  # which leaves nothing to render
+            self.faults.problems += fault.problems
+            self.text, self.fences, self.prose = "", [], []
         find_slips(self.prose, self.faults)
 
     def _walk(self, lines: Lines, depth: int, in_item: bool = False) -> list[str]:

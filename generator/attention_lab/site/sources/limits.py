@@ -8,7 +8,7 @@ from attention_lab.site.sources.files import Lines
 from attention_lab.site.sources.slips import TABLE_RULE
 
 MAX_BLOCKS = 1_000  # labs, figures, exercises and excerpts together
-MAX_FOOTNOTES = 1_000
+MAX_FOOTNOTE_MARKS = 2_000  # each [^name], in the text or before its note
 MAX_UNBROKEN_LINES = 5_000
 MAX_REPEATS = 1_000
 MAX_COLUMNS = 200
@@ -28,8 +28,8 @@ def check_limits(prose: Lines, markdown: str, fences: Sequence[tuple[int, str]])
     if len(blocks) > MAX_BLOCKS:
         what = f"{MAX_BLOCKS:,} labs, figures, exercises and excerpts"
         raise Fault(f"a lesson has a limit of {what}. Split it.", line=blocks[MAX_BLOCKS])
-    if len(re.findall(r"\[\^[^\[\]\n]*\]:", markdown)) > MAX_FOOTNOTES:
-        raise Fault(f"a lesson has a limit of {MAX_FOOTNOTES:,} footnotes. Split it.")
+    if len(re.findall(r"\[\^[^\[\]\n]*\]", markdown)) > MAX_FOOTNOTE_MARKS:
+        raise Fault(f"a lesson has a limit of {MAX_FOOTNOTE_MARKS:,} footnote marks. Split it.")
     unbroken = previous = 0
     for number, text in prose:
         unbroken = unbroken + 1 if text and number <= previous + 1 else 0
