@@ -27,6 +27,8 @@
   // The only forms of import and export that modules may use; bundle.py refuses others.
   const IMPORT = /^import (\{[^}]*\}) from "([^"]+)";$/gm;
   const EXPORT = /^export ((?:async )?function\*? |class |const )(\[[^\]]*\]|[\w$]+)/gm;
+  // One pass over the text finds both.
+  const EITHER = new RegExp(`^(?:${IMPORT.source.slice(1)}|${EXPORT.source.slice(1)})`, "gm");
 
   /** @type {(path: string, from: string) => string} */
   const resolve = (path, from) => new URL(path, `file:///${from}`).pathname.slice(1);
@@ -49,9 +51,13 @@
    */
   const link = (names) => {
     const modules = names.map((name) => {
-      const source = attentionLab.sources[name];
-      const exports = [...source.matchAll(EXPORT)].flatMap((found) => found[2].match(/[\w$]+/g));
-      const body = source.replace(EXPORT, "$1$2").replace(IMPORT, (_, list, path) => {
+      /** @type {string[]} */
+      const exports = [];
+      const body = attentionLab.sources[name].replace(EITHER, (_, list, path, keyword, bound) => {
+        if (bound) {
+          exports.push(...bound.match(/[\w$]+/g));
+          return keyword + bound;
+        }
         return `const ${list.replaceAll(" as ", ":")} = $use(${JSON.stringify(resolve(path, name))});`;
       });
       return `${JSON.stringify(name)}: (function () {${body}\nreturn {${exports}};})`;

@@ -56,7 +56,7 @@ function fillLine({ name, word, score, tempered, share, merged, value }, frame, 
   const divided = known && row.divisor !== 1;
   write(score[0], divided ? `${brief(columns[0][token])} ÷ √${arrays.d} =` : "");
   write(score[1], known ? brief(columns[1][token]) : "–");
-  write(tempered, brief(columns[3][token]));
+  write(tempered, frame.state.temperature === 1 ? "" : brief(columns[3][token]));
   write(share, percent(weight));
   share.style.setProperty("--share", `${(100 * weight).toFixed(1)}%`);
   const startsWord = frame.state.words && unit !== null && unit !== row.keys[index - 1]?.unit;
