@@ -52,7 +52,7 @@ export function exportPicture(lab, leads, credit) {
   const footer = passage([credit, ...shared], width - 2 * MARGIN, NOTE);
   const viewsAt = MARGIN + tallest(titles) + GAP;
   const notesAt = viewsAt + tallest(views) + GAP;
-  const footerAt = notesAt + tallest(notes);
+  const footerAt = notesAt + tallest(notes) + (own.flat().length ? GAP : 0);
 
   /** @type {Drawing} */
   const drawing = {

@@ -60,8 +60,10 @@ function drawAtlas(lab, width, thumbnails, patterns) {
     if (pattern >= 0) paintBadge(pen, PATTERNS[pattern], x + 1 + size - badge, y, badge);
     const { first, last } = keyGroup(tile);
     if (last > first) {
-      const length = index === last ? size - 2 : pitch;
-      paintBracket(pen, x + 2, y + size + 4, length, index === first, index === last);
+      const inset = size / 5; // leaves a clear gap between one group and the next
+      const start = x + 1 + (index === first ? inset : 0);
+      const end = x + 1 + (index === last ? size - inset : pitch);
+      paintBracket(pen, start, y + size + 4, end - start, index === first, index === last);
     }
     if (layered) return;
     const type = { size: 12, bold: name === state.head };
