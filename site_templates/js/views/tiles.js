@@ -13,7 +13,7 @@ const KEY_LINE = 19;
 const SMALL = { size: 11, fill: "muted" };
 
 /** @param {Layer[]} layers */
-export function sharesKeys(layers) {
+function sharesKeys(layers) {
   return layers.some((layer) => layer.keyHeads < layer.heads);
 }
 
