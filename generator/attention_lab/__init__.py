@@ -4,20 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from attention_lab.api.numbers import Result, head_scores, run
+    from attention_lab.api.page import Page
+    from attention_lab.api.show import show, show_attention
     from attention_lab.faults import Fault
     from attention_lab.site.build import build, check
-    from attention_lab.site.single import Page, show, show_attention
 
-__all__ = ["Fault", "Page", "build", "check", "show", "show_attention"]
+__all__ = [
+    "Fault",
+    "Page",
+    "Result",
+    "build",
+    "check",
+    "head_scores",
+    "run",
+    "show",
+    "show_attention",
+]
 
 # Each name is imported on first use, so that a command pays only for what it runs.
 _HOMES = {
     "Fault": "faults",
-    "Page": "site.single",
+    "Page": "api.page",
+    "Result": "api.numbers",
     "build": "site.build",
     "check": "site.build",
-    "show": "site.single",
-    "show_attention": "site.single",
+    "head_scores": "api.numbers",
+    "run": "api.numbers",
+    "show": "api.show",
+    "show_attention": "api.show",
 }
 
 

@@ -60,15 +60,15 @@ def _new(a: Namespace) -> None:
 
 
 def _show(a: Namespace) -> None:
+    from attention_lab.api.exports.formats import format_for
     from attention_lab.site.output.atomic import is_stream
-    from attention_lab.site.output.ours import check_page_path
     from attention_lab.site.sources.files import read_text
 
     options = {key: value for key, value in vars(a).items() if key != "run"}
     text, file, out = options.pop("text"), options.pop("file"), options.pop("out")
     if file and os.path.realpath(out) == os.path.realpath(file):
-        raise Fault("the page would replace the text it shows. Give -o another name.", str(file))
-    check_page_path(out)  # before the model runs
+        raise Fault("this would replace the text it shows. Give -o another name.", str(file))
+    format_for(out)  # which refuses a wrong name before the model runs
     attention_lab.show(read_text(file, str(file)) if file else text, **options).save(out)
     if not is_stream(out):  # where the line could end up in the page
         print(f"Wrote {out}")
@@ -128,8 +128,16 @@ def _show_options(show: ArgumentParser) -> None:
     source.add_argument("text", metavar="TEXT", nargs="?", help="the text to show")
     source.add_argument("--file", metavar="PATH", type=Path, help="read the text from a file")
     add = show.add_argument
+    add("--pair", metavar="TEXT", help="a second text, read with the first as one input")
     add("--model", metavar="NAME", required=True, help="a Hugging Face name or a folder")
-    add("-o", "--out", metavar="FILE", type=Path, required=True, help="the page to write")
+    add(
+        "-o",
+        "--out",
+        metavar="FILE",
+        type=Path,
+        required=True,
+        help=".html .csv .json .svg .png or .npz",
+    )
 
     add = show.add_argument_group("what the page holds", argument_default=SUPPRESS).add_argument
     add("--revision", metavar="REF", help="the model's branch, tag or commit")

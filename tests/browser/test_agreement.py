@@ -6,8 +6,12 @@ import random
 import pytest
 
 from attention_lab.faults import Fault
-from attention_lab.labs import Context, Store, make_lab
+from attention_lab.labs import Context
+from attention_lab.labs.states.patches import resolve
+from attention_lab.labs.table import table_at
+from attention_lab.runs.store import Store
 from browser.lessons import FILES, LABS
+from making import make_lab
 
 VALUES = {
     "sentence": [0, 1, 2],
@@ -37,9 +41,9 @@ VALUES = {
 @pytest.mark.parametrize("name", LABS)
 def test_python_and_the_page_agree_on_a_random_walk(read, dist, name):
     opening, *lines, _, _ = LABS[name].split("\n")
-    context = Context(Store(dist.parent / "content/.baked", write=False), FILES.__getitem__)
-    built = make_lab(opening.split()[1], "\n".join(lines), context, name)
-    rng, keys = random.Random(name), [key for key in VALUES if key in built.rules]
+    store = Store(dist.parent / "content/.baked", write=False)
+    built = make_lab(opening.split()[1], "\n".join(lines), store, Context(FILES.__getitem__))
+    rng, keys = random.Random(name), [key for key in VALUES if key in built.source.rules]
     patches = [
         {key: rng.choice(VALUES[key]) for key in rng.sample(keys, rng.randint(1, 3))}
         for _ in range(250)
@@ -55,10 +59,10 @@ def test_python_and_the_page_agree_on_a_random_walk(read, dist, name):
         patches, json.loads(lab.run(walk, patches)), strict=True
     ):
         try:
-            state, valid = built.resolve(state, patch), True
+            state, valid = resolve(built.source, state, patch), True
         except Fault:
             valid = False
-        table = built.table_at(state)
+        table = table_at(built.source, state)
         assert (taken, shown, tokens) == (valid, state, table.queries), patch
         assert weights == pytest.approx(table.weights, abs=1e-6), patch
     assert lab.node.locator(".lab-failure").count() == 0

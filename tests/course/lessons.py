@@ -4,7 +4,9 @@ import re
 import shutil
 from pathlib import Path
 
-from attention_lab.labs import Context, Store, make_lab
+from attention_lab.labs import Context
+from attention_lab.runs.store import Store
+from making import make_lab
 
 CONTENT = Path(__file__).parents[2] / "content"
 FENCE = re.compile(r"^```([^\n]+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -18,12 +20,9 @@ def source(name, lang="en"):
 
 def labs(name, lang="en"):
     """A lesson's labs by id, from the committed data."""
-    context = Context(
-        Store(CONTENT / ".baked", write=False),
-        lambda path: (CONTENT / path).read_text(encoding="utf-8"),
-    )
+    context = Context(lambda path: (CONTENT / path).read_text(encoding="utf-8"))
     made = [
-        make_lab(info.split()[1], body, context, "lab")
+        make_lab(info.split()[1], body, Store(CONTENT / ".baked", write=False), context)
         for info, body in FENCE.findall(source(name, lang))
         if info.startswith("lab ")
     ]

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import attention_lab
-from attention_lab.labs.packing import unpack_scores
 from attention_lab.maths.attention import softmax
 from attention_lab.models.encoders.encoder import Encoder
+from attention_lab.runs.codec import unpack_scores
 from course.lessons import CONTENT, copy_course, labs
 
 
@@ -83,7 +83,7 @@ def test_recomputed_data_agrees(recomputed):
 
 @pytest.mark.parametrize(("lang", "count"), [("en", 10_000), ("es", 5_000)])
 def test_vocabulary_keeps_its_directions(recomputed, lang, count):
-    lexicon = labs("3-embeddings", lang)["words"].lexicon
+    lexicon = labs("3-embeddings", lang)["words"].source.lexicon
     assert len(lexicon.vocabulary) == count
     stored = np.frombuffer(zlib.decompress(lexicon.packed_vocabulary), np.int8).reshape(count, 512)
     stored = stored / np.linalg.norm(stored, axis=1, keepdims=True)

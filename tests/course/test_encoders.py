@@ -10,9 +10,9 @@ import pytest
 from usem3 import USE as MultilingualUse
 
 import attention_lab
-from attention_lab.labs.units import fold
 from attention_lab.models.encoders.encoder import USE
 from attention_lab.models.encoders.tfhub_cache import cache_entry
+from attention_lab.runs.axis import fold
 from course.lessons import copy_course, labs
 
 LESSONS = ["3-embeddings", "4-order", "5-many-heads"]
@@ -20,8 +20,8 @@ LESSONS = ["3-embeddings", "4-order", "5-many-heads"]
 
 def words_of(lang):
     found = [lab for name in LESSONS for lab in labs(name, lang).values()]
-    lexicons = [lab.lexicon for lab in found if lab.kind == "embeddings"]
-    return sorted({fold(word) for each in lexicons for word in each.words + each.vocabulary})
+    lexicons = [lab.source.lexicon for lab in found if lab.kind == "embeddings"]
+    return sorted({fold(word) for each in lexicons for word in (*each.words, *each.vocabulary)})
 
 
 def save_encoder(folder, words, vectors):

@@ -13,14 +13,15 @@ each_language = pytest.mark.parametrize("lang", ["en", "es"])
 
 
 def value_lengths(lab, head):
-    qkv = lab.traces.details[lab.sentences[0]].arrays["qkv"]
-    return np.linalg.norm(qkv[lab.detail.index(head), 2], axis=1)
+    state = lab.state({"head": head})
+    _, _, values = lab.source.run(state).vectors(*lab.source.heads(state))
+    return np.linalg.norm(values, axis=1)
 
 
 @each_language
 def test_the_worked_table(lang):
     lab = labs("1-by-hand", lang)["cat"]
-    x, wq, wk = (lab.matrices[name] for name in ("x", "wq.0", "wk.0"))
+    x, wq, wk = (lab.source.recipe.matrices[name] for name in ("x", "wq.0", "wk.0"))
     query = x[lab.opening["query"]] @ wq
     assert query.tolist() == [3, 2]
     rows = re.findall(r"^\| (\w+) \| (\(.*?) \| \[\]", source("1-by-hand", lang), re.M)
@@ -28,7 +29,7 @@ def test_the_worked_table(lang):
     for word, cells in rows:
         numbers = re.findall(r"−?\d+(?:[.,]\d+)?", cells)
         written = [float(n.replace("−", "-").replace(",", ".")) for n in numbers]
-        key = x[lab.labels.index(word)] @ wk
+        key = x[lab.source.recipe.labels.index(word)] @ wk
         assert written == pytest.approx([*key, query @ key, query @ key / 2**0.5], abs=0.005)
 
 
@@ -37,7 +38,9 @@ def test_the_four_heads_differ_and_have_separate_matrices(lang):
     lab = labs("1-by-hand", lang)["cat"]
     tables = [lab.table({"head": head}).weights for head in range(4)]
     for head, table in enumerate(tables):
-        assert (lab.matrices[f"wq.{head}"] != lab.matrices[f"wk.{head}"]).any()
+        assert (
+            lab.source.recipe.matrices[f"wq.{head}"] != lab.source.recipe.matrices[f"wk.{head}"]
+        ).any()
         assert all(np.abs(table - other).max() > 0.5 for other in tables[:head])
 
 
@@ -74,7 +77,7 @@ def test_eight_heads_fetch_the_eight_other_words(lang):
 @each_language
 def test_only_the_residual_tells_hot_words_apart(lang):
     lab = labs("5-many-heads", lang)["layer"]
-    x = layer_input(np.stack([lab.lexicon.vector(word) for word in lab.table().keys]), False)
+    x = layer_input(np.stack([lab.source.lexicon.vector(word) for word in lab.table().keys]), False)
     weights = [lab.table({"head": head, "temperature": 1000}).weights for head in range(8)]
     heads = [w @ x @ seeded_matrix(30 + head, 512, 64) for head, w in enumerate(weights)]
     z = np.hstack(heads) @ seeded_matrix(40, 512, 512)

@@ -7,13 +7,11 @@ import pytest
 
 import attention_lab
 import oracle
-from attention_lab.faults import Fault
-from attention_lab.labs.lexicon import split_words
-from attention_lab.labs.packing import pack_scores, unpack_scores
-from attention_lab.labs.pieces import read_pieces
-from attention_lab.labs.tensors import tensor_lab
+from attention_lab.labs.kinds.embeddings import split_words
 from attention_lab.maths.patterns import PATTERNS, pattern_scores, pattern_targets
 from attention_lab.models import load_model
+from attention_lab.runs.codec import pack_scores, unpack_scores
+from attention_lab.runs.layers import Layer
 from models.references import INPUTS, all_weights, recorded
 from models.saved_models import expected_vectors, make_saved_model, serve_saved_model
 
@@ -36,7 +34,7 @@ def test_a_subset_of_layers_keeps_the_true_numbers(bench, name):
 def test_packed_scores_keep_their_weights(causal, hide_self, temperature):
     scores = np.random.default_rng(5).normal(50, 4, size=(3, 40, 40)).astype(np.float32)
     scores += 20 * np.eye(40, dtype=np.float32)  # hiding the query then removes the maximum
-    packed = pack_scores(scores, causal)
+    packed = pack_scores(scores, Layer(0, 3, 3, 8, causal))
     unpacked = [unpack_scores(packed, head, scores.shape, causal) for head in range(3)]
     for a, b in zip(scores, unpacked, strict=True):
         true, kept = (oracle.weights(x, temperature, causal, hide_self) for x in (a, b))
@@ -86,47 +84,3 @@ def test_a_saved_model_reaches_a_page_from_a_folder_and_a_server(tmp_path, monke
             assert found == pytest.approx(oracle.weights(x @ x.T / 8, 5), abs=1e-5)
             assert "distiluse" not in page.inner_text(".lab-credit")
             assert str(tmp_path) not in page.content()
-
-
-@pytest.mark.parametrize(
-    ("pieces", "labels", "words"),
-    [
-        ("[CLS] token ##ise . [SEP]", "[CLS]|token|ise|.|[SEP]", "[CLS]|tokenise|.|[SEP]"),
-        ("El Ġni Ã± o ĠðŁĺ Ģ Ċ", "El|ni|ñ|o|😀 1/2|😀 2/2|↵", "El|niño|😀|↵"),
-        ("<s> ▁Hel lo ▁ <0xC3> <0xB1>", "<s>|Hel|lo|␣|ñ 1/2|ñ 2/2", "<s>|Hello|ñ"),
-        ("el niño ćma", "el|niño|ćma", "el|niño|ćma"),
-        ("a ĠðŁĺ", "a|◌◌◌", "a|◌◌◌"),
-    ],
-)
-def test_vocabulary_strings_become_readable(pieces, labels, words):
-    tokens = read_pieces(pieces.split())
-    assert ("|".join(tokens["labels"]), "|".join(tokens["word_labels"])) == (labels, words)
-
-
-def test_supplied_weights_are_shown_as_given():
-    weights = np.random.default_rng(6).dirichlet(np.ones(6), size=(2, 1, 3, 4))[..., 1:]
-    weights[1, 0, 2, 0] = 0
-    lab = tensor_lab(tuple(weights), list("abcd"), key_tokens=list("vwxyz"))
-    assert lab.table({"head": "1.2"}).weights == pytest.approx(weights[1, 0, 2], abs=5e-4)
-
-
-EVEN = np.full((1, 1, 2, 2), 0.5)
-
-
-@pytest.mark.parametrize(
-    ("attentions", "tokens", "cause"),
-    [
-        ((), "ab", 'attn_implementation="eager"'),
-        (None, "ab", 'attn_implementation="eager"'),
-        ((None, None), "ab", 'attn_implementation="eager"'),
-        ([EVEN], "abc", "2 queries and 2 keys"),
-        ([np.full((1, 1, 2, 4), 0.25)], "ab", "key_tokens="),
-        ([np.full((3, 1, 2, 2), 0.5)], "ab", "batch of 3"),
-        ([EVEN * 3], "ab", "not attention weights"),
-        ([EVEN * np.nan], "ab", "not attention weights"),
-        ([EVEN], [1, 2], "list of strings"),
-    ],
-)
-def test_unusable_weights_are_explained(attentions, tokens, cause):
-    with pytest.raises(Fault, match=cause):
-        tensor_lab(attentions, list(tokens))

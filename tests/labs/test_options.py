@@ -1,6 +1,10 @@
 """Each mistake gets its line and its cause."""
 
+import tomllib
+
 import pytest
+
+from attention_lab.faults import Fault
 
 VECTORS = 'tokens = ["the", "cat", "the", "mat"]\nvectors = [[0, 1], [2, 0], [0, 1], [1, 1]]\n'
 HEADS = 'model = "bert"\nsentences = ["the cats sat"]\n'
@@ -66,6 +70,10 @@ CASES = [
     ("heads", 'sentences = ["cat"]', None, "needs a model"),
     ("heads", GPT + 'detail = []\nmask = "none"', 4, "to detail"),
     ("heads", GPT + 'head = "0.0"\nmask = "none"\ncompare_head = "1.1"', 4, "to detail"),
+    ("heads", 'model = "bert"\nsentences = [\n"a",\n["a", "b", "c"]]', 4, "list of two"),
+    ("heads", HEADS + "compare_query = 1", 3, "needs a compare_head"),
+    ("embeddings", 'sentences = [["a", "b"]]', 1, "for a heads lab"),
+    ("vectors", f'caption = """\n[ \' # \n"""  # ]\n{VECTORS}view = 1', 6, "view cannot be"),
     ("heads", GPT + "typing = true", 3, "gpt2"),
 ]
 
@@ -105,3 +113,35 @@ def test_a_page_past_the_limit_is_refused_before_the_model_runs(bench):
     [(_, message)] = bench.problems("heads", HEADS + 'detail = "all"', max_page_bytes=1000)
     assert "layers = [0, 1]" in message
     assert "fewer detail heads" in message
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "sentences = [\n" + '"",\n' * 2000 + "]",
+        "".join(f"option{n} = 1\n" for n in range(4000)),
+        VECTORS + "[[expect]]\nstrongest = 9\nquery = 0\n" * 4000,
+    ],
+    ids=["sentences", "options", "claims"],
+)
+def test_placing_faults_does_not_grow_with_their_number(bench, body, monkeypatch):
+    parses, loads = [], tomllib.loads
+    monkeypatch.setattr(tomllib, "loads", lambda text: parses.append(len(text)) or loads(text))
+    problems = bench.problems("embeddings" if "sentences" in body else "vectors", body)
+    assert len(problems) == 21 and "more faults" in problems[-1][1]
+    assert sum(parses) < 4 * len(body)
+
+
+def test_an_oversized_embeddings_lab_is_refused_before_its_encoder_is_sought(bench):
+    (bench.folder / "s.txt").write_text(f"{'a ' * 128}\n" * 2000)
+    [(_, message)] = bench.problems("embeddings", 'sentences_file = "s.txt"\nencoder = "./none"')
+    assert "past the limit of 100 MB" in message
+
+
+def test_labs_that_fit_alone_but_not_together_are_refused_before_the_model_runs(bench):
+    (bench.folder / "site.toml").write_text("max_page_mb = 0.5")
+    (bench.folder / "bert/model.safetensors").write_bytes(b"never read")
+    block = f'```lab heads\nmodel = "bert"\nsentences = {["cat " * 25] * 30}\n```\n'
+    (bench.folder / "a.md").write_text(block * 2)
+    with pytest.raises(Fault, match=r"a\.md:5: this page would take about 0\.8 MB"):
+        bench.build()

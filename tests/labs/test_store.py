@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from attention_lab.faults import Fault
-from attention_lab.labs import Store
-from attention_lab.labs.store import Entry
+from attention_lab.runs.store import Entry, Store
 from models.references import REFERENCE
 
 BODY = 'model = "bert"\nsentences = ["the cat sat", "on the mat"]\n'
@@ -21,16 +20,16 @@ def retrain(bench):
 
 
 def test_a_baked_lab_needs_no_model(bench):
-    first = bench.lab("heads", BODY).payload_json
+    first = bench.lab("heads", BODY).payload(bytes.hex)
     shutil.rmtree(bench.folder / "bert")
-    assert bench.lab("heads", BODY, offline=True).payload_json == first
+    assert bench.lab("heads", BODY, offline=True).payload(bytes.hex) == first
 
 
 def test_recomputing_gives_the_same_bytes(bench):
     bench.lab("heads", BODY)
     before = bench.entries()
     bench.lab("heads", BODY, Store(bench.baked, recompute=True))
-    assert bench.store.written == set(before)
+    assert bench.store.written.keys() == before.keys()
     assert bench.entries() == before
 
 
@@ -38,10 +37,10 @@ def test_recomputing_gives_the_same_bytes(bench):
     "damage", [lambda b: b"", lambda b: b[:-40], lambda b: b[:400] + b"x" * 9 + b[409:]]
 )
 def test_a_damaged_entry_is_recomputed(bench, damage):
-    first = bench.lab("heads", BODY).payload_json
+    first = bench.lab("heads", BODY).payload(bytes.hex)
     for name, data in bench.entries().items():
         (bench.baked / name).write_bytes(damage(data))
-    assert bench.lab("heads", BODY).payload_json == first
+    assert bench.lab("heads", BODY).payload(bytes.hex) == first
 
 
 def test_no_flipped_byte_gives_other_numbers_or_a_crash(tmp_path):
@@ -97,4 +96,4 @@ def test_format_1_still_opens(bench):
     for kind, body, patch, weights in expected:
         table = bench.lab(kind, body, offline=True).table(patch)
         assert table.weights == pytest.approx(np.array(weights), abs=1e-6)
-    assert bench.store.written == set()
+    assert not bench.store.written

@@ -67,9 +67,13 @@ def page():
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("essay.txt", "My essay", "ends in .html"),
-        ("essay.html", "<!doctype html><p>My essay", "not a page of"),
-        ("notes.html", 'Look for <meta name="generator" content="Attention Lab">', "not a page of"),
+        ("essay.txt", "My essay", "End the name in"),
+        ("essay.html", "<!doctype html><p>My essay", "did not write this"),
+        (
+            "notes.html",
+            'Look for <meta name="generator" content="Attention Lab">',
+            "did not write this",
+        ),
     ],
 )
 def test_a_page_replaces_no_other_file(page, tmp_path, capsys, name, text, cause):

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from attention_lab.faults import Fault
-from attention_lab.site.blocks import lab as lab_block
+from attention_lab.site.pages import runs
 from attention_lab.site.preview import preview as previews
 from attention_lab.site.preview.serve import Server
 from attention_lab.site.project import Flags
@@ -80,7 +80,7 @@ def test_only_what_changed_is_redone(site, monkeypatch):
         monkeypatch.setattr(module, name, lambda *args: calls.append(1) or function(*args))
         return calls
 
-    drafts, labs = count(previews, "draft"), count(lab_block, "make_lab")
+    drafts, labs = count(previews, "draft"), count(runs, "open_lab")
     site.write({"a.md": site.lab, "b.md": "```excerpt\nfile = 'x.txt'\n```", "x.txt": "one"})
     preview = previews.Preview(site.root, Flags(live=True))
     preview.refresh()

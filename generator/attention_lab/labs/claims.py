@@ -1,30 +1,29 @@
 """[[expect]] tables: what a lesson says about its lab, held against the lab's numbers."""
 
-import math
 from itertools import pairwise
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs.options import Options, written
-from attention_lab.labs.state import State
-from attention_lab.labs.table import TIE, Table
-from attention_lab.labs.units import locate
+from attention_lab.labs.states.patches import read_state
+from attention_lab.labs.states.rules import State
+from attention_lab.labs.states.source import Source
+from attention_lab.labs.states.units import locate
+from attention_lab.labs.table import TIE, Table, table_at
+from attention_lab.maths.attention import Array
 from attention_lab.maths.patterns import PATTERNS, pattern_scores, pattern_targets
-
-if TYPE_CHECKING:
-    from attention_lab.labs.lab import Lab
+from attention_lab.runs.measures import mean_where_known
 
 CLAIM_KEYS = ("strongest", "above", "min", "max", "pattern")
 
 
-def check_claim(lab: "Lab", claim: Options) -> None:
-    """Add a fault for each part of the claim that is malformed or false."""
-    known = len(claim.faults.problems)
-    claim.allow([*CLAIM_KEYS, *lab.rules], "[[expect]]")
-    state = lab.read_state(claim, lab.opening)
-    if len(claim.faults.problems) > known:
-        return
-    data, table = claim.data, lab.table_at(state)
+def check_claim(source: Source, opening: State, claim: Options) -> None:
+    """Add a fault for each part of the claim that is false. Raises if it is malformed."""
+    with claim.step() as reading:
+        reading.allow([*CLAIM_KEYS, *source.rules], "[[expect]]")
+        state = read_state(source, reading, opening)
+    data, table = claim.data, table_at(source, state)
     if "strongest" in data:
         with claim.at("strongest"):
             _strongest(table, data["strongest"])
@@ -33,7 +32,7 @@ def check_claim(lab: "Lab", claim: Options) -> None:
             _above(table, data["above"])
     if "pattern" in data:
         with claim.at("pattern"):
-            score = _pattern_score(lab, state, data["pattern"])
+            score = _pattern_score(source, state, data["pattern"])
             _within(claim, score, f'the "{data["pattern"]}" score of head {state["head"]}', "")
     elif data.keys() & {"key", "min", "max"}:
         with claim.at("min" if "min" in data else "max"):
@@ -65,14 +64,22 @@ def _above(table: Table, keys: object) -> None:
             )
 
 
-def _pattern_score(lab: "Lab", state: State, name: object) -> float:
+def _pattern_score(source: Source, state: State, name: object) -> float:
     if name not in PATTERNS:
         raise Fault(f"{written(name)} is not a pattern. {suggest(name, PATTERNS)}")
-    tokens = lab.tokens(state)
-    targets = pattern_targets(tokens["ids"], tokens["special"])
-    score = float(pattern_scores(lab.token_weights(state), targets)[PATTERNS.index(name)])
-    if math.isnan(score):
-        raise Fault(f'this sentence has too few tokens that could show the "{name}" pattern.')
+    layer = source.heads(state)[0].layer
+    if layer.queries != layer.keys:
+        raise Fault("patterns lie within one text, and this head's keys are another text.")
+
+    def scores(shown: State) -> Array:
+        axis = source.run(shown).axes[layer.queries]
+        return pattern_scores(source.weights(shown), pattern_targets(axis.ids, axis.special))
+
+    every = ({**state, "sentence": i, "text": ""} for i in range(source.rules["sentence"]["count"]))
+    found = mean_where_known(map(scores, every if state["scope"] == "all" else [state]))
+    score = float(found[PATTERNS.index(name)])
+    if np.isnan(score):
+        raise Fault(f'the text has too few tokens that could show the "{name}" pattern.')
     return score
 
 

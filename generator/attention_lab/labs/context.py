@@ -1,37 +1,38 @@
 """What a lab may know of the site around it."""
 
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NoReturn
 
 from attention_lab.faults import Fault
-from attention_lab.labs.store import Store
-
-if TYPE_CHECKING:
-    from attention_lab.labs.batches import Batches
-    from attention_lab.labs.options import Options
 
 MAX_PAGE_BYTES = 100_000_000
 
 
-def _no_files(path: str) -> str:
+def _no_files(path: str, *limit: int) -> NoReturn:
     raise Fault(f'"{path}" cannot be read without a site. Pass the text itself.')
-
-
-def _to_terminal(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 @dataclass(frozen=True)
 class Context:
-    store: Store = field(default_factory=lambda: Store(None))
-    read_text: Callable[[str], str] = _no_files  # takes a path as the lesson writes it
-    folder: Path = Path()  # local model folders are relative to this
+    # These take a path as the lesson writes it; the second also a limit in bytes.
+    read_text: Callable[[str], str] = _no_files
+    read_bytes: Callable[[str, int], bytes] = _no_files
+    top: Path = Path()  # the site's content/
+    folder: str = ""  # the lesson's, from `top`. Local models are relative to it.
     encoder: str | None = None  # overrides every lab's own
     offline: bool = False
     max_page_bytes: int = MAX_PAGE_BYTES
-    note: Callable[[str], None] = _to_terminal
-    batches: "Batches | None" = None  # shared by a site's labs
-    later_labs: Callable[[], Iterable["Options"]] = tuple  # `heads` labs that will be made soon
+    reserved: dict[Hashable, float] = field(default_factory=dict)  # bytes of the lesson's page
+
+    def reserve(self, sizes: Mapping[Hashable, float], advice: list[str]) -> None:
+        """Refuse numbers that would take the page past its limit. What labs share has one name."""
+        size = sum({**self.reserved, **sizes}.values())
+        if size > self.max_page_bytes:
+            raise Fault(
+                f"this page would take about {size / 1e6:,.1f} MB, past the limit of "
+                f"{self.max_page_bytes / 1e6:,g} MB. To shrink it: {'; '.join(advice)}. "
+                "Or raise the limit (max_page_mb in site.toml, --max-size for show)."
+            )
+        self.reserved.update(sizes)

@@ -7,14 +7,12 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from attention_lab.faults import Fault, Faults, suggest
-from attention_lab.labs.context import Context
+from attention_lab.faults import Fault, Faults, Problem, suggest
 from attention_lab.labs.toml import Key, parse_toml
 
 T = TypeVar("T")
 
-MAX_SENTENCES = 2_000
-MAX_SENTENCE_CHARACTERS = 100_000
+MAX_PROBLEMS = 20  # in one block; finding each one's line takes time, and nobody reads more
 TYPE_NAMES = {
     str: "text in quotes",
     bool: "true or false",
@@ -45,27 +43,49 @@ class Options:
         document = parse_toml(toml)
         return cls(document.data, document.line)
 
+    @property
+    def is_full(self) -> bool:
+        """Whether so many faults are listed that no more will be."""
+        return len(self.faults.problems) > MAX_PROBLEMS
+
     def fault(self, message: str, *path: Key) -> None:
-        self.faults.add(message, line=self.line(*path))
+        """Keep a fault, at the line of the option that `path` names."""
+        if not self.is_full:
+            self._keep(Problem(message, line=self.line(*path)))
+
+    def _keep(self, problem: Problem) -> None:
+        if len(self.faults.problems) == MAX_PROBLEMS:
+            problem = Problem("there are more faults here. Mend those listed, and run again.")
+        if not self.is_full:
+            self.faults.problems.append(problem)
 
     @contextmanager
     def at(self, *path: Key) -> Iterator[None]:
-        """Keep any Fault raised inside, at the line of the option that `path` names."""
+        """Keep any Fault raised inside. One that has no place yet gets that of `path`."""
         try:
             yield
         except Fault as fault:
             if not fault.problems:  # its cause is listed already, and the work must still stop
                 raise
             for problem in fault.problems:
-                if problem.path is None:
-                    problem = problem._replace(line=self.line(*path))
-                self.faults.problems.append(problem)
+                if problem.path is None and problem.line is None:
+                    self.fault(problem.message, *path)
+                else:
+                    self._keep(problem)
+
+    @contextmanager
+    def step(self) -> Iterator["Options"]:
+        """The same options, for work that later work depends on: its faults are raised after it."""
+        own = Options(self.data, self.line)
+        with own.at():
+            yield own
+        own.faults.raise_any()
 
     def allow(self, names: Iterable[str], owner: str) -> None:
         names = list(names)
-        for name in self.data:
-            if name not in names:
-                self.fault(f'"{name}" is not an option of {owner}. {suggest(name, names)}', name)
+        unknown = [name for name in self.data if name not in names]
+        for name in unknown[: MAX_PROBLEMS + 1]:
+            self.fault(f'"{name}" is not an option of {owner}. {suggest(name, names)}', name)
 
     def get(self, name: str, kind: type[T], default: T) -> T:
         value = self.data.get(name, default)
@@ -106,40 +126,3 @@ class Options:
 
     def _nested(self, name: str, key: Key) -> "Options":
         return Options(self.data[name][key], partial(self.line, name, key), self.faults)
-
-    def file_entries(self, name: str, context: Context) -> list[str]:
-        """The lines of the file that an option names, without the blank ones."""
-        entries = []
-        if path := self.get(name, str, ""):
-            with self.at(name):
-                text = unicodedata.normalize("NFC", context.read_text(path))
-                entries = [line.strip() for line in text.split("\n") if line.strip()]
-                if not entries:
-                    raise Fault(f'"{path}" is empty; give it one entry a line.')
-        elif self.data.get(name) == "":
-            self.fault(f"{name} is empty; give it the path of a file.", name)
-        return entries
-
-    def sentence_place(self, index: int) -> tuple[Key, ...]:
-        return ("sentences", index) if "sentences" in self.data else ("sentences_file",)
-
-    def sentences(self, context: Context) -> list[str]:
-        if "sentences" in self.data and "sentences_file" in self.data:
-            self.fault("give sentences or sentences_file, not both.", "sentences_file")
-        elif self.data.get("sentences", []) == [] and "sentences_file" not in self.data:
-            self.fault('this lab needs sentences = ["…"] or a sentences_file.', "sentences")
-        sentences = self.texts("sentences") or self.file_entries("sentences_file", context)
-        if len(sentences) > MAX_SENTENCES:
-            self.fault(
-                f"{len(sentences):,} sentences is past the limit of {MAX_SENTENCES:,} a lab; "
-                "split them among several.",
-                *self.sentence_place(0),
-            )
-        for index, sentence in enumerate(sentences):
-            if len(sentence) > MAX_SENTENCE_CHARACTERS:
-                self.fault(
-                    f"{written(sentence)} has {len(sentence):,} characters; "
-                    f"the limit is {MAX_SENTENCE_CHARACTERS:,}.",
-                    *self.sentence_place(index),
-                )
-        return sentences

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from attention_lab.faults import Fault
-from attention_lab.labs.units import locate
+from attention_lab.labs.states.rules import State
+from attention_lab.labs.states.source import Source
+from attention_lab.labs.states.units import locate
 from attention_lab.maths.attention import Array
+from attention_lab.maths.words import merge_words
 
 TIE = 1e-6  # weights closer than this are equal
 
@@ -18,6 +21,7 @@ class Table:
     special: list[bool]  # for each key
     weights: Array  # [queries, keys]
     query: int | None
+    own_key: int | None  # the key that is the query itself; none is, if the keys are another text
 
     def row(self) -> Array:
         if self.query is None:
@@ -31,7 +35,7 @@ class Table:
     def ranking(self) -> list[int]:
         """Key positions, strongest first, without the query itself and special tokens."""
         order = np.argsort(-self.row(), kind="stable").tolist()
-        return [key for key in order if key != self.query and not self.special[key]]
+        return [key for key in order if key != self.own_key and not self.special[key]]
 
     def strongest(self) -> int:
         ranking, row = self.ranking(), self.row()
@@ -51,3 +55,17 @@ class Table:
         """The heaviest keys of any row, for sentences too long to print as a grid."""
         row = self.weights[query]
         return [key for key in np.argsort(-row, kind="stable")[:count].tolist() if row[key] > 0]
+
+
+def table_at(source: Source, state: State) -> Table:
+    queries, keys = source.units(state, "query"), source.units(state, "key")
+    members = ([unit.members for unit in units] for units in (queries, keys))
+    layer = source.heads(state)[0].layer
+    return Table(
+        queries=[unit.label for unit in queries],
+        keys=[unit.label for unit in keys],
+        special=[unit.special for unit in keys],
+        weights=merge_words(source.weights(state), *members),
+        query=state["query"],
+        own_key=state["query"] if layer.queries == layer.keys else None,
+    )

@@ -3,38 +3,67 @@
 import re
 import tomllib
 from bisect import bisect_left
-from dataclasses import dataclass
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from attention_lab.faults import Fault
 
 Key = str | int
 
 
-@dataclass(frozen=True)
-class Document:
-    data: dict[str, Any]
-    text: str
+# Strings and comments are matched whole, so that the brackets and line ends left are TOML's own.
+SYNTAX = re.compile(
+    r'''"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"'''
+    r"""|'''.*?'{3,5}|'[^']*'|#[^\n]*|[][{}\n]""",
+    re.DOTALL,
+)
+CLOSERS = {"[": "]", "{": "}"}
+
+
+class Cut(NamedTuple):
+    """A line's end at which the text can be cut, and still be TOML once its brackets are closed."""
+
+    line: int  # the first since the cut before
+    offset: int
+    closers: str
+
+
+class Toml:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.data = tomllib.loads(text)
 
     def line(self, *path: Key) -> int | None:
-        """The line that sets a value: the end of the shortest opening of the text that has it."""
+        """The line that sets a value: the last of the shortest opening of the text that has it."""
         if not path:
             return None
         if not _has(self.data, path):
             return self.line(*path[:-1])
-        lines = self.text.split("\n")
-        return bisect_left(range(len(lines)), True, key=lambda n: _has(_opening(lines, n), path))
+
+        def sets_it(cut: Cut) -> bool:
+            return _has(_opening(self, cut), path)
+
+        return self._cuts[bisect_left(self._cuts, True, key=sets_it)].line
+
+    @cached_property
+    def _cuts(self) -> list[Cut]:
+        cuts: list[Cut] = []
+        closers, line, start = "", 1, 0
+        for match in SYNTAX.finditer(f"{self.text}\n"):
+            if match[0] in CLOSERS:
+                closers = CLOSERS[match[0]] + closers
+            elif match[0] in CLOSERS.values():
+                closers = closers[1:]
+            elif match[0] == "\n":
+                cuts.append(Cut(line, match.start(), closers))
+                line += self.text.count("\n", start, match.start()) + 1
+                start = match.end()
+        return cuts
 
 
-def _opening(lines: list[str], count: int) -> dict[str, Any]:
-    """What the first lines say, with open arrays closed and an open string read to its end."""
-    for end in range(count, len(lines) + 1):
-        for closer in ("", "]", "]]"):
-            try:
-                return tomllib.loads("\n".join([*lines[:end], closer]))
-            except tomllib.TOMLDecodeError:
-                continue
-    return {}
+@lru_cache(maxsize=64)  # the searches for neighbouring faults take the same first steps
+def _opening(toml: Toml, cut: Cut) -> dict[str, Any]:
+    return tomllib.loads(f"{toml.text[: cut.offset]}\n{cut.closers}")
 
 
 def _has(data: Any, path: tuple[Key, ...]) -> bool:
@@ -66,9 +95,9 @@ def _advice(line: str) -> str:
     return "Check its quotes, commas and brackets."
 
 
-def parse_toml(text: str) -> Document:
+def parse_toml(text: str) -> Toml:
     try:
-        return Document(tomllib.loads(text), text)
+        return Toml(text)
     except tomllib.TOMLDecodeError as error:
         lines = text.rstrip("\n").split("\n")
         reason, _, place = str(error).rpartition(" (at ")

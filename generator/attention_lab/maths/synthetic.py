@@ -11,7 +11,7 @@ from attention_lab.maths.seeded import seeded_matrix
 
 WIDTH, HEADS, HEAD_WIDTH = 512, 8, 64
 OFFSETS = (-1, 1, -2, 2, -3, 3, -4, 4)
-QUERY_SEED, KEY_SEED = 10, 20
+QUERY_SEED, KEY_SEED, VALUE_SEED = 10, 20, 30
 
 
 def layer_input(embeddings: Array, positions: bool) -> Array:
@@ -41,3 +41,7 @@ def queries_and_keys(x: Array, projection: str, head: int) -> tuple[Array, Array
         x = sinusoidal(np.arange(float(len(x))), WIDTH)
     w_q, w_k = head_matrices(projection, head)
     return x @ w_q, x @ w_k  # [n, 64] each
+
+
+def values(x: Array, head: int) -> Array:
+    return x @ seeded_matrix(VALUE_SEED + head, WIDTH, HEAD_WIDTH)  # [n, 64]

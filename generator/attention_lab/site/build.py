@@ -1,8 +1,8 @@
-"""`build` and `check`: render every page, and only then write any."""
+"""`build` and `check`: specs, runs, pages, and only then publishing."""
 
 import os
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -12,9 +12,11 @@ from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.output.publish import publish, refuse_overlap
 from attention_lab.site.output.spool import Spool
 from attention_lab.site.pages.crosscheck import crosscheck
-from attention_lab.site.pages.draft import Summary, draft
+from attention_lab.site.pages.draft import Draft, Summary, draft
 from attention_lab.site.pages.layout import Card, finish
 from attention_lab.site.pages.outline import Outline
+from attention_lab.site.pages.reading import read_lesson
+from attention_lab.site.pages.runs import bake_lessons, open_labs
 from attention_lab.site.project import Flags, Project
 
 StrPath = str | os.PathLike[str]
@@ -40,7 +42,7 @@ def build(
     with _spool() as pages, _spool() as aside:
         project = Project(Path(site), Flags(encoder, offline, recompute), Bulk(aside), faults)
         refuse_overlap(folder, [project.content, project.files.root / "site_templates"])
-        _render(project, pages, faults)
+        _make_pages(project, pages, faults)
         refuse_overlap(folder, filter(Path.is_file, project.files.seen))
         publish(pages, project.bulk, folder, project.files.root, archive=zip, replace=replace)
     if not (encoder or offline):  # under those, the usual entries go unused
@@ -54,12 +56,21 @@ def check(site: StrPath = ".", *, encoder: str | None = None, offline: bool = Fa
     faults = Faults()
     with _spool() as pages, _spool() as aside:
         project = Project(Path(site), Flags(encoder, offline, bake=False), Bulk(aside), faults)
-        _render(project, pages, faults)
+        _make_pages(project, pages, faults)
     return len(list(pages))
 
 
-def _render(project: Project, pages: Spool, faults: Faults) -> None:
-    """Put every page in `pages`, as marked text."""
+def _make_pages(project: Project, pages: Spool, faults: Faults) -> None:
+    readings = [read_lesson(project, route) for route in project.catalogue.routes.values()]
+    plans = bake_lessons(project, readings)
+    drafts = (draft(project, reading, open_labs(reading, plans)) for reading in readings)
+    _finish(project, drafts, pages, faults)
+
+
+def _finish(
+    project: Project, lessons: Iterable[tuple[Summary, Draft]], pages: Spool, faults: Faults
+) -> None:
+    """Put every page in `pages`, as marked text. Drafts wait on disk for the site's outline."""
     with _spool() as drafts, _spool() as pictures:
         sizes: dict[str, int] = {}
 
@@ -68,11 +79,10 @@ def _render(project: Project, pages: Spool, faults: Faults) -> None:
             return Card(pictures[out].decode(), sizes.get(out, 0))
 
         summaries = []
-        for route in project.catalogue.routes.values():
-            summary, drafted = draft(project, route)
+        for summary, drafted in lessons:
             summaries.append(summary)
-            pictures[route.out] = drafted.picture.encode()
-            drafts[route.out] = pickle.dumps(drafted)  # private to this process
+            pictures[summary.route.out] = drafted.picture.encode()
+            drafts[summary.route.out] = pickle.dumps(drafted)  # private to this process
         outline = Outline(project, summaries)
         crosscheck(outline.summaries, faults)
         # Cards give the sizes of finished pages, so the pages that hold them come last.

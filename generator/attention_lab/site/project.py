@@ -1,13 +1,11 @@
-"""A site's sources and the flags of one run, gathered for the steps that follow."""
+"""A site's sources and the flags of one build, gathered for the steps that follow."""
 
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from attention_lab.faults import Fault, Faults
-from attention_lab.labs import Store
-from attention_lab.labs.batches import Batches
-from attention_lab.site.lookahead import Lookahead
+from attention_lab.runs.store import Store
 from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.settings import read_settings
 from attention_lab.site.sources.catalogue import Catalogue
@@ -51,7 +49,6 @@ class Project:
         self.settings = read_settings(self.assets, self.theme, faults)
         self.catalogue = self.list_pages(faults)
         self.store = Store(self.content / ".baked", recompute=flags.recompute, write=flags.bake)
-        self.batches, self.lookahead = Batches(), Lookahead(self.files)
 
     def list_pages(self, faults: Faults) -> Catalogue:
         declared = {self.settings.language, *self.settings.translations, *self.theme.languages()}

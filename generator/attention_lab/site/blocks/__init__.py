@@ -26,7 +26,7 @@ class BlockKind(NamedTuple):
 
 
 BLOCK_KINDS = {
-    "lab": BlockKind(lab.render, lab.prepare),
+    "lab": BlockKind(lab.render),
     "figure": BlockKind(figure.render, figure.prepare),
     "excerpt": BlockKind(excerpt.render),
     "exercise": BlockKind(lambda fence, lesson: exercise.render(fence, lesson, render_blocks)),

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs import Lab, Table
 from attention_lab.labs.options import Options
+from attention_lab.labs.states.patches import read_state
 from attention_lab.site.markdown.convert import convert
 from attention_lab.site.markdown.lesson import Lesson
 from attention_lab.site.markdown.quotes import lab_link
@@ -46,7 +47,8 @@ def render(fence: Fence, lesson: Lesson, render_blocks: RenderBlocks) -> str:
         explanation=explanation,
         tokens=[token.strip() for token in table.keys],
         special=table.special,
-        query=table.query,
+        query=table.own_key,
+        query_word=table.queries[table.query].strip(),
         choices=choices,
         ranked=table.ranking(),
         answer=answer,
@@ -98,10 +100,10 @@ def _lab(options: Options, lesson: Lesson) -> Lab:
 
 def _patch(options: Options, lab: Lab) -> dict[str, Any]:
     """The state options, once they are known to be valid."""
-    options.allow([*OWN, *lab.rules], "an exercise")
-    lab.read_state(options, lab.opening)
+    options.allow([*OWN, *lab.source.rules], "an exercise")
+    read_state(lab.source, options, lab.opening)
     options.faults.raise_any()
-    return {key: options.data[key] for key in lab.rules if key in options.data}
+    return {key: options.data[key] for key in lab.source.rules if key in options.data}
 
 
 def _choices(options: Options, table: Table, answer: int) -> list[int]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs.options import Options, written
-from attention_lab.labs.state import State
+from attention_lab.labs.states.rules import State
 from attention_lab.maths import distance, scaling
 from attention_lab.site.markdown.lesson import Lesson
 from attention_lab.site.sources.fences import Fence
@@ -87,8 +87,10 @@ def render(fence: Fence, lesson: Lesson) -> str:
     opening = _state(figure, options, figure.opening)
     options.faults.raise_any()
     for claim in options.within("expect"):
-        with options.faults.at():
+        with claim.at():
             _check(figure, Options(claim.data, claim.line), opening)
+        if options.is_full:
+            break
     options.faults.raise_any()
     choices = {key: list(values) for key, values in figure.choices.items()}
     payload = {"kind": kind, "choices": choices, "opening": opening, "columns": figure.columns}

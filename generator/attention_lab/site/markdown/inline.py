@@ -57,10 +57,6 @@ def add_inline_rules(md: Markdown, lesson: Lesson) -> None:
                 raise Fault("start this comment at the margin, on a line of its own.")
         return ""
 
-    # Any other HTML is text, since tokens such as <s> and <mask> look like tags.
-    md.preprocessors.deregister("html_block")
-    md.inlinePatterns.deregister("html")
-    md.inlinePatterns.deregister("automail")
     md.block_level_elements.remove("math")
     md.ESCAPED_CHARS.append("$")
     # Code spans have priority 190, backslash escapes 180 and links 170.

@@ -1,7 +1,7 @@
 """A lesson while it is being rendered: what its blocks and its prose share."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,9 +23,6 @@ from attention_lab.site.theme.strings import Strings
 INLINE_SIGNS = 16  # a formula with more may be wider than a phone
 MAX_PROBLEMS = 100  # in one lesson, since placing each may take a pass over it
 TOO_MANY = f"this lesson is past the limit of {MAX_PROBLEMS} faults. Mend these to see the rest."
-
-# Gives the lab that a key stands for, by calling the function if it must.
-LabCache = Callable[[tuple[str, ...], Callable[[], Lab]], Lab]
 
 
 class Abandoned(Exception):
@@ -50,8 +47,7 @@ class AnchorLink(NamedTuple):
 class Lesson:
     project: Project
     route: Route
-    cached: LabCache
-    front: FrontMatter = field(default_factory=FrontMatter)
+    front: FrontMatter
     faults: Faults = field(default_factory=Faults)
     needs: Needs = field(default_factory=Needs)
     formulas: Formulas = field(default_factory=Formulas)
@@ -79,9 +75,6 @@ class Lesson:
     @property
     def strings(self) -> dict[str, str]:
         return self.all_strings["page"]
-
-    def read_text(self, written: str) -> str:
-        return self.project.files.text(self.project.files.find(written, self.folder))
 
     def scrolling(self, kind: str) -> dict[str, str]:
         """Attributes of a box of code, a formula or a table, so that a keyboard can scroll it."""

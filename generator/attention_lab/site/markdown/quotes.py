@@ -20,15 +20,21 @@ def lab_link(lab: Lab, patch: dict[str, Any], *, reset: bool) -> dict[str, str]:
     return link | ({"data-reset": ""} if reset else {})
 
 
-def read_target(url: str, lesson: Lesson) -> tuple[Lab, dict[str, str]]:
-    """The lab and the options that `scheme:id?a=1&b=2` names."""
+def split_target(url: str) -> tuple[str, list[tuple[str, str]]]:
+    """The id and the options in `scheme:id?a=1&b=2`."""
     id, _, query = url.partition(":")[2].partition("?")
+    return unquote(id), parse_qsl(query, keep_blank_values=True)
+
+
+def read_target(url: str, lesson: Lesson) -> tuple[Lab, dict[str, str]]:
+    """The lab that a link names, and its options."""
+    id, pairs = split_target(url)
     options: dict[str, str] = {}
-    for key, value in parse_qsl(query, keep_blank_values=True):
+    for key, value in pairs:
         if key in options:
             raise Fault(f'"{key}" is given twice in "{url}". Remove one.')
         options[key] = value
-    return lesson.lab(unquote(id)), options
+    return lesson.lab(id), options
 
 
 def state_link(url: str, lesson: Lesson) -> dict[str, str]:

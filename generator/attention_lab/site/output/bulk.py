@@ -28,18 +28,21 @@ class Bulk:
         self._put(mark, data)
         return mark
 
-    def once(self, name: Hashable, make: Callable[[], bytes], version: object = None) -> str:
-        """The mark of bytes that many pages may share, which are made only the first time.
-
-        A new version takes the old one's place and mark, so that a long preview does not grow.
-        """
-        if name not in self._named:
-            self._named[name] = self.add(make()), version
-        mark, held_version = self._named[name]
-        if version != held_version:
-            self._put(mark, make())
-            self._named[name] = mark, version
+    def put(self, name: Hashable, data: bytes, version: object = None) -> str:
+        """Set bytes aside in place of any of that name, so that a long preview does not grow."""
+        if name in self._named:
+            mark, _ = self._named[name]
+            self._put(mark, data)
+        else:
+            mark = self.add(data)
+        self._named[name] = mark, version
         return mark
+
+    def once(self, name: Hashable, make: Callable[[], bytes], version: object = None) -> str:
+        """The mark of bytes that many pages may share, which are made once for each version."""
+        if name in self._named and self._named[name][1] == version:
+            return self._named[name][0]
+        return self.put(name, make(), version)
 
     def size(self, marked: bytes) -> int:
         """The length of `whole(marked)`, found without reading anything."""

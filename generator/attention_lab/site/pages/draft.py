@@ -1,21 +1,23 @@
-"""The first pass: one lesson, rendered but for what depends on the other pages."""
+"""One lesson, rendered but for what depends on the other pages."""
 
 import posixpath
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from attention_lab.faults import Problem
+from attention_lab.faults import Fault, Problem
+from attention_lab.labs import Lab
 from attention_lab.site.blocks import cards, render_blocks
+from attention_lab.site.blocks.lab import add_lab
 from attention_lab.site.markdown.convert import convert
-from attention_lab.site.markdown.lesson import Abandoned, AnchorLink, Heading, LabCache, Lesson
+from attention_lab.site.markdown.lesson import Abandoned, AnchorLink, Heading, Lesson
+from attention_lab.site.pages.reading import Reading
 from attention_lab.site.project import Project
 from attention_lab.site.sources.catalogue import Route
 from attention_lab.site.sources.fences import Scan
-from attention_lab.site.sources.files import MAX_LESSON_BYTES, Lines
+from attention_lab.site.sources.files import Lines
 from attention_lab.site.sources.front_matter import (
     FrontMatter,
-    read_front_matter,
-    split_front_matter,
 )
 from attention_lab.site.sources.slips import lines_with
 from attention_lab.site.theme.document import Needs
@@ -49,15 +51,19 @@ class Draft:
     embeds: dict[str, bytes]
 
 
-def draft(
-    project: Project, route: Route, cached: LabCache = lambda key, make: make()
-) -> tuple[Summary, Draft]:
-    """Render a lesson. Its faults are in the summary, so that a run can go on to list the rest."""
-    lesson, body, picture = Lesson(project, route, cached), "", ""
+def draft(project: Project, reading: Reading, labs: Sequence[Lab | Fault]) -> tuple[Summary, Draft]:
+    """Render a lesson. Its faults are in the summary, so that a build can go on to list more."""
+    route = reading.route
+    lesson, body, picture = Lesson(project, route, replace(reading.front)), "", ""
+    lesson.faults.problems += reading.problems
     anchors: tuple[str, ...] = ()  # none are known of a lesson that was not read to its end
     with suppress(Abandoned), lesson.at():
-        body = _body(lesson)
-        anchors = tuple(lesson.ids)
+        if reading.scan:
+            for fence, spec, lab in zip(reading.lab_fences, reading.specs, labs, strict=True):
+                with lesson.at(fence.line):
+                    add_lab(fence, spec.id, lab, lesson)
+            body = _body(reading.scan, lesson)
+            anchors = tuple(lesson.ids)
         if lesson.labs:
             picture = cards.picture(next(iter(lesson.labs.values())).table())
     front = lesson.front
@@ -81,15 +87,7 @@ def draft(
     )
 
 
-def _body(lesson: Lesson) -> str:
-    path = lesson.route.path
-    text = lesson.project.files.text(path, MAX_LESSON_BYTES) if path else "```lessons\n```"
-    front, lines = split_front_matter(text)
-    with lesson.at():
-        read_front_matter(front, lesson.front)
-    scan = Scan(lines)
-    with lesson.at():
-        scan.faults.raise_any()
+def _body(scan: Scan, lesson: Lesson) -> str:
     lesson.prose += scan.prose
     for line in lines_with(lesson.prose, HTML)[:1]:
         note = "note: HTML in a lesson is shown as text. Use Markdown, or a template of your own."

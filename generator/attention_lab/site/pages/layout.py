@@ -1,4 +1,4 @@
-"""The second pass: a draft, with its navigation and cards, as a finished page."""
+"""A draft, with its navigation and cards, as a finished page."""
 
 from collections.abc import Callable
 from typing import NamedTuple

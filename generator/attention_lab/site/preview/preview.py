@@ -1,17 +1,18 @@
 """A site held in memory for `serve`, redoing only what a change touches."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from attention_lab.faults import Faults
+from attention_lab.faults import Fault, Faults
 from attention_lab.labs import Lab
 from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.pages.crosscheck import crosscheck
 from attention_lab.site.pages.draft import Draft, Summary, draft
 from attention_lab.site.pages.layout import Card, finish
 from attention_lab.site.pages.outline import Outline
+from attention_lab.site.pages.reading import Reading, read_lesson
+from attention_lab.site.pages.runs import bake_lessons, open_labs
 from attention_lab.site.project import Flags, Project
 from attention_lab.site.sources.catalogue import Route
 from attention_lab.site.sources.files import Stamp, changed, stamp
@@ -21,12 +22,14 @@ Seen = dict[Path, Stamp]
 
 @dataclass
 class Kept:
-    """A rendered lesson, and the files that it and each of its labs read."""
+    """A rendered lesson, with the files that it read, and those that its labs depend on."""
 
+    reading: Reading
+    labs: list[Lab | Fault]
+    lab_files: Seen
     summary: Summary
     draft: Draft
     seen: Seen
-    labs: dict[tuple[str, ...], tuple[Lab, Seen]]
     card: Card | None = None
 
 
@@ -62,11 +65,11 @@ class Preview:
         faults.problems += self._settings_faults.problems
         project.catalogue = project.list_pages(faults)
         same_pages = project.catalogue.routes == before  # else any link may have broken or healed
+        routes = project.catalogue.routes.values()
         old, self.kept = self.kept, {}
-        for route in project.catalogue.routes.values():
-            was = old.get(route.out)
-            current = was if was and same_pages and not changed(was.seen) else None
-            self.kept[route.out] = current or _render(project, route, was)
+        same = {out: was for out, was in old.items() if same_pages and not changed(was.seen)}
+        anew = _render(project, [route for route in routes if route.out not in same], old)
+        self.kept = {route.out: same.get(route.out) or anew[route.out] for route in routes}
         self.outline = Outline(project, (kept.summary for kept in self.kept.values()))
         crosscheck(self.outline.summaries, faults)
         faults.raise_any()
@@ -92,21 +95,52 @@ class Preview:
         return kept.card
 
 
-def _render(project: Project, route: Route, was: Kept | None) -> Kept:
-    labs = {}
+def _render(project: Project, routes: list[Route], old: dict[str, Kept]) -> dict[str, Kept]:
+    """The steps of a build for these lessons, passing over the labs of any whose prose changed."""
+    readings, read = {}, {}
+    for route in routes:
+        with project.files.watching() as read[route.out]:
+            readings[route.out] = read_lesson(project, route)
+    fresh = {out: new for out, new in readings.items() if not _has_same_labs(new, old.get(out))}
+    others = (
+        was.reading for out, was in old.items() if out not in fresh and _is_listed(was, project)
+    )
+    plans = bake_lessons(project, list(fresh.values()), others)
 
-    def cached(key: tuple[str, ...], make: Callable[[], Lab]) -> Lab:
-        known = was.labs.get(key) if was else None
-        if known is None or changed(known[1]):
-            with project.files.watching() as read:
-                known = make(), read
-        project.files.seen.update(known[1])
-        labs[key] = known
-        return known[0]
+    kept = {}
+    for out, reading in readings.items():
+        if out in fresh:
+            with project.files.watching() as lab_files:
+                labs = open_labs(reading, plans)
+            lab_files |= {
+                path: was for path, was in read[out].items() if path != reading.route.path
+            }
+            for spec in reading.specs:
+                lab_files |= {path: stamp(path) for path in plans[spec].files()}
+        else:
+            labs, lab_files = old[out].labs, old[out].lab_files
+        with project.files.watching() as seen:
+            summary, drafted = draft(project, reading, labs)
+        kept[out] = Kept(reading, labs, lab_files, summary, drafted, seen | read[out] | lab_files)
+    return kept
 
-    with project.files.watching() as seen:
-        summary, drafted = draft(project, route, cached)
-    return Kept(summary, drafted, seen, labs)
+
+def _is_listed(kept: Kept, project: Project) -> bool:
+    return project.catalogue.at(kept.reading.route.out) is not None
+
+
+def _has_same_labs(reading: Reading, was: Kept | None) -> bool:
+    """A lab with a fault is always tried again, since its model may have come within reach."""
+    if was is None or changed(was.lab_files) or any(isinstance(lab, Fault) for lab in was.labs):
+        return False
+    return _labs_written(reading) == _labs_written(was.reading)
+
+
+def _labs_written(reading: Reading) -> list[object]:
+    blocks = zip(reading.lab_fences, reading.specs, strict=True)
+    return [
+        (fence.argument, fence.body, spec.recipe and spec.recipe.typed) for fence, spec in blocks
+    ]
 
 
 def _walk(top: Path) -> list[Path]:

@@ -1,8 +1,10 @@
 """One self-contained HTML document: a template with its styles and scripts inside it."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from markupsafe import Markup
@@ -29,9 +31,9 @@ class Needs:
     blobs: dict[str, str] = field(default_factory=dict)  # marks of late data, by id
 
     def add_lab(self, lab: Lab, bulk: Bulk) -> None:
-        self.styles += [*LAB_STYLES, "lab-panels.css", *lab.styles]
-        self.carry += lab.modules
-        for id, blob in lab.blobs.items():
+        self.styles += [*LAB_STYLES, "lab-panels.css", *lab.source.styles]
+        self.carry += lab.source.modules
+        for id, blob in lab.source.late.items():
             self.blobs[id] = bulk.once(("blob", id), blob.encode)
 
 
@@ -95,13 +97,20 @@ def check_size(size: int, max_page_mb: float, *, so_far: bool = False) -> None:
         )
 
 
-def lab_markup(theme: Theme, lab: Lab, lang: str) -> Markup:
-    return Markup(theme.render("lab.html", lab=lab, strings=theme.strings(lang)))
+def lab_markup(theme: Theme, bulk: Bulk, lab: Lab, lang: str, page: str = "") -> Markup:
+    """A lab's element, with its numbers set aside: over those of its last rendering in `page`."""
+    places = count()
+
+    def embed(data: bytes) -> str:
+        return bulk.put((page, lab.id, next(places)), b64encode(data))
+
+    known = {"id": lab.id, "caption": lab.caption, "payload_json": lab.payload(embed)}
+    methods = {"table": lab.table, "credit_line": lab.credit_line}
+    return Markup(theme.render("lab.html", lab=known | methods, strings=theme.strings(lang)))
 
 
-def bare_page(theme: Theme, bulk: Bulk, lab: Lab, *, lang: str, **values: Any) -> bytes:
+def bare_page(theme: Theme, bulk: Bulk, lab: Lab, markup: Markup, **values: Any) -> bytes:
     """A page that is one lab and nothing else, and fits itself to a frame."""
     needs = Needs(run=["page/frame.js"])
     needs.add_lab(lab, bulk)
-    body = lab_markup(theme, lab, lang)
-    return document(theme, bulk, "bare.html", needs, lang=lang, body=body, **values)
+    return document(theme, bulk, "bare.html", needs, body=markup, **values)

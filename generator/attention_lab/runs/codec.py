@@ -1,4 +1,4 @@
-"""Numbers as few bytes. js/sources/packing.js reads what this writes."""
+"""Numbers as few bytes. js/runs/ reads what this writes."""
 
 import base64
 import zlib
@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from attention_lab.maths.attention import Array, apply_mask, visible_keys
+from attention_lab.runs.layers import Layer
 
 BYTES_PER_SCORE = 2.2  # in the page, for estimates; real models come a little under it
 CHUNK = 2**20  # of base64, a multiple of 4
+LARGEST = 65504  # float16
 
 
-def to_base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()
-
-
-def chunked(text: str) -> list[str]:
+def chunked(data: bytes) -> list[str]:
+    """Base64, in pieces that a page can decode between frames."""
+    text = base64.b64encode(data).decode()
     return [text[start : start + CHUNK] for start in range(0, len(text), CHUNK)]
 
 
@@ -40,26 +40,37 @@ def from_planes(split: NDArray[np.uint8], dtype: str) -> Array:
     return values
 
 
-def pack_floats(values: NDArray[Any]) -> str:
-    return to_base64(deflate(*planes(values, "<f4")))
+def pack_floats(values: NDArray[Any]) -> bytes:
+    return deflate(*planes(values, "<f4"))
 
 
-def pack_scores(scores: Array, causal: bool) -> bytes:
+def pack_scores(scores: Array, layer: Layer) -> bytes:
     """One layer's [heads, n, m] scores: a float32 base per row, and float16 differences from it.
 
     The base is the row's highest score for a key other than the query. So the scores that can win
     a softmax are near 0, where float16 is fine, whether or not the query is hidden from itself.
     """
     _, n, m = scores.shape
-    others = visible_keys(n, m, causal, hide_self=n == m)
-    bases = apply_mask(scores, others).max(axis=-1, keepdims=True)
-    bases = np.where(np.isfinite(bases), bases, 0)
-    if n == m:
-        own = np.diagonal(scores, axis1=1, axis2=2)[..., None]
-        bases = np.where(~others.any(axis=1, keepdims=True) & np.isfinite(own), own, bases)
-    differences = (scores - bases)[:, visible_keys(n, m, causal)]
-    np.clip(differences, -65504, 65504, out=differences, where=np.isfinite(differences))
+    seen = layer.visible(n, m)
+    if layer.queries == layer.keys:
+        bases = scores.max(axis=-1, where=layer.visible(n, m, "self"), initial=-np.inf)
+        bases = _nudged(bases, np.diagonal(scores, axis1=1, axis2=2))
+    else:
+        bases = scores.max(axis=-1)
+    bases = np.where(np.isfinite(bases), bases, 0)[..., None]
+    differences = scores - bases
+    if layer.reach is not None:
+        differences = apply_mask(differences, seen)
+    if layer.causal:
+        differences = differences[:, visible_keys(n, m, causal=True)]
+    np.clip(differences, -LARGEST, LARGEST, out=differences, where=np.isfinite(differences))
     return deflate(*planes(bases, "<f4"), *planes(differences, "<f2"))
+
+
+def _nudged(bases: Array, own: Array) -> Array:
+    """Where the query outscores the base, move the base a little so that float16 loses nothing."""
+    lead = np.where(np.isfinite(bases), np.minimum(own - np.nan_to_num(bases), LARGEST), 0)
+    return np.where(own > bases, own - np.maximum(lead, 0).astype(np.float16), bases)
 
 
 @lru_cache(maxsize=2)

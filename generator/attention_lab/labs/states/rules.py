@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from attention_lab.faults import Fault, suggest
 from attention_lab.labs.options import written
 from attention_lab.maths.patterns import PATTERNS
+from attention_lab.runs.heads import HeadName, how_to_name, named_heads
+from attention_lab.runs.layers import Layer
 
 State = dict[str, Any]
 
@@ -24,6 +26,17 @@ class Rule(TypedDict):
     default: Any  # a key whose default is None may be cleared again
     choices: NotRequired[Sequence[str]]
     count: NotRequired[int]
+    advice: NotRequired[str]  # on a wrong choice of head; for authors, so pages leave it out
+
+
+class Limit(NamedTuple):
+    """A value that a lab's data cannot show, unless every head on show is among some."""
+
+    key: str
+    value: Any
+    reason: str  # the key of a UI string
+    message: str  # the same, for an author
+    unless: Sequence[HeadName] = ()
 
 
 def index_rule(count: int) -> Rule:
@@ -38,16 +51,28 @@ def flag_rule(default: bool) -> Rule:
     return Rule(type="flag", default=default)
 
 
+def head_rule(layers: Sequence[Layer], default: HeadName = 0) -> Rule:
+    if layers[0].number is None:
+        return index_rule(layers[0].heads)
+    choices = list(map(str, named_heads(layers)))
+    return Rule(type="choice", default=default, choices=choices, advice=how_to_name(layers))
+
+
 def common_rules(
-    sentences: int, head: Rule, view: str, mask: str = "none", panels: Sequence[str] = ()
+    sentences: int,
+    layers: Sequence[Layer],
+    head: HeadName = 0,
+    view: str = "matrix",
+    panels: Sequence[str] = (),
 ) -> dict[str, Rule]:
     """In the order in which keys depend on each other: a query is a position in a sentence."""
+    heads = head_rule(layers, head)
     return {
         "sentence": index_rule(sentences),
         "text": Rule(type="text", default="", count=MAX_TEXT_CHARACTERS),
-        "head": head,
+        "head": heads,
         "compare_sentence": Rule(type="index", default=None, count=sentences),
-        "compare_head": {**head, "default": None},
+        "compare_head": {**heads, "default": None},
         "words": flag_rule(False),
         "special": flag_rule(True),
         "query": Rule(type="position", default=None),
@@ -56,7 +81,7 @@ def common_rules(
         "compare_key": Rule(type="position", default=None),
         "temperature": Rule(type="positive", default=1),
         "scale": flag_rule(True),
-        "mask": choice_rule(MASKS, mask),
+        "mask": choice_rule(MASKS, "causal" if layers[0].causal else "none"),
         "view": choice_rule(VIEWS, view),
         "panel": choice_rule(["none", *panels, *PANELS], "none"),
         "find": Rule(type="choice", default=None, choices=["link", *PATTERNS]),
@@ -65,8 +90,11 @@ def common_rules(
     }
 
 
+STATE_KEYS = tuple(common_rules(1, [Layer(None, 1, 1, 1)]))
+
+
 def from_text(rule: Rule, text: str) -> Any:
-    """The value that a link's text stands for; text that stands for none is left to `check`."""
+    """The value that a link's text stands for; text that stands for none is left to be refused."""
     with suppress(ValueError, KeyError):
         match rule["type"]:
             case "index" | "position":
@@ -78,16 +106,16 @@ def from_text(rule: Rule, text: str) -> Any:
     return text
 
 
-def check(rules: Mapping[str, Rule], key: str, value: Any) -> Any:
+def check_value(rules: Mapping[str, Rule], key: str, value: Any) -> Any:
     """A valid value, or a Fault. Positions are checked later, against the sentence."""
     if key not in rules:
         raise Fault(f'"{key}" is not a state key of this lab. {suggest(key, rules)}')
     rule = rules[key]
-    if rule["default"] is None and value in (None, ""):
+    if rule["default"] is None and (value is None or value == ""):
         return None
     match rule["type"]:
-        case "choice" if value not in rule["choices"]:
-            raise Fault(_wrong_choice(key, value, rule["choices"]))
+        case "choice" if type(value) is not str or value not in rule["choices"]:
+            raise Fault(_wrong_choice(key, value, rule))
         case "index" if type(value) is not int or not 0 <= value < rule["count"]:
             wanted = f"a whole number from 0 to {rule['count'] - 1}"
         case "flag" if type(value) is not bool:
@@ -101,18 +129,12 @@ def check(rules: Mapping[str, Rule], key: str, value: Any) -> Any:
     raise Fault(f"{key} must be {wanted}, not {written(value)}.")
 
 
-def _wrong_choice(key: str, value: Any, choices: Sequence[str]) -> str:
-    if not key.endswith("head"):
-        return f"{key} cannot be {written(value)}. {suggest(value, choices)}"
+def _wrong_choice(key: str, value: Any, rule: Rule) -> str:
+    if "advice" not in rule:
+        return f"{key} cannot be {written(value)}. {suggest(value, rule['choices'])}"
     if type(value) is float:
         return (
             f'{key} needs quotes, as in {key} = "6.10": without them TOML reads a number, '
             "and 6.10 becomes 6.1."
         )
-    numbered = [choice.split(".") for choice in choices if "mean" not in choice]
-    layers = ", ".join(dict.fromkeys(layer for layer, _ in numbered))
-    last = max(int(head) for _, head in numbered)
-    return (
-        f'there is no head {written(value)}. Write "layer.head", counting from 0: '
-        f"this lab has layers {layers} and heads 0 to {last}."
-    )
+    return f"there is no head {written(value)}. {rule['advice']}"

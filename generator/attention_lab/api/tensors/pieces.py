@@ -1,13 +1,11 @@
 """Readable tokens from bare vocabulary strings, such as `convert_ids_to_tokens` returns."""
 
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import accumulate
-from typing import Any, cast
 
-from attention_lab.faults import Fault
-from attention_lab.labs.units import Tokens, label_ids
 from attention_lab.models.tokens.labels import Piece, label_tokens
+from attention_lab.runs.axis import Axis, label_ids
 
 SPECIAL = re.compile(r"\[(CLS|SEP|PAD)\]|</?s>|<(pad|bos|eos|cls|sep)>|<\|[^|\s]+\|>")
 
@@ -44,13 +42,7 @@ def _as_bytes(pieces: list[str]) -> list[bytes]:
     return [one(piece) for piece in pieces]
 
 
-def read_pieces(given: Any) -> Tokens:
-    pieces = list(given) if hasattr(given, "__iter__") and not isinstance(given, str) else []
-    if not pieces or not all(isinstance(piece, str) for piece in pieces):
-        raise Fault(
-            "tokens must be a list of strings, such as "
-            'tokenizer.convert_ids_to_tokens(inputs["input_ids"][0]).'
-        )
+def read_pieces(pieces: list[str]) -> Axis:
     ordinary = _as_bytes([piece for piece in pieces if not SPECIAL.fullmatch(piece)])
     data = b"".join(ordinary)
     text = data.decode(errors="surrogateescape")
@@ -68,5 +60,5 @@ def read_pieces(given: Any) -> Tokens:
         start = character[stop - len(own)]
         end = character[stop - 1] + 1 if own else start
         cut.append(Piece(token, start, end, len(cut), opens_word=piece == "▁"))
-    tokens = label_tokens(text, cut)
-    return cast(Tokens, asdict(replace(tokens, spaces=[False, *tokens.spaces[1:]])))
+    axis = label_tokens(text, cut)
+    return replace(axis, spaces=[False, *axis.spaces[1:]])

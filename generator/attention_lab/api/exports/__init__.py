@@ -1,0 +1,1 @@
+"""What a page can be saved as, besides itself."""

@@ -1,0 +1,116 @@
+"""`show` and `show_attention`: one page, with no site."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from textwrap import shorten
+from typing import Any
+
+from attention_lab.api.arguments import (
+    lab_options,
+    model_name,
+    optional_text,
+    page_bytes,
+    sentences_of,
+)
+from attention_lab.api.page import Page, theme_for
+from attention_lab.api.single import run_prompts, single_lab, supplied_lab
+from attention_lab.labs import Context, Lab
+from attention_lab.labs.baking.focus import read_layers
+from attention_lab.labs.kinds.heads import HeadsRecipe
+from attention_lab.runs.run import Origin, Run
+from attention_lab.site.theme.document import MAX_PAGE_MB
+
+TITLE_CHARACTERS = 80
+
+Chat = Sequence[Mapping[str, str]]
+
+
+def show(
+    text: str | Chat | Iterable[str | Sequence[str] | Chat],
+    model: str | os.PathLike[str],
+    *,
+    pair: str | Sequence[str] | None = None,
+    title: str | None = None,
+    lang: str = "en",
+    offline: bool = False,
+    max_page_mb: float = MAX_PAGE_MB,
+    **options: Any,
+) -> Page:
+    """Run `model` on a text or a chat, or on each of several, and return a page of all its heads.
+
+    `model` is a Hugging Face name or a folder. `options` are those of a `heads` lab, such as
+    `layers=[4, 5]`, `head="4.11"`, `query="it"` or `words=True`.
+    """
+    context = _context(title, lang, max_page_mb, offline)
+    given = lab_options(
+        {**options, "model": model_name(model), "sentences": sentences_of(text, pair)}
+    )
+    lab = single_lab(given, context)
+
+    def runs() -> tuple[Iterable[Run], Origin]:
+        """The page holds rounded scores, so the exact runs are made again when asked for."""
+        recipe = HeadsRecipe.read(given, context)
+        return run_prompts(recipe.model, recipe.sentences, offline, keep=("q", "k", "v"))
+
+    return Page(lab, runs, title or _opening_words(lab), lang, context.max_page_bytes)
+
+
+def show_attention(
+    attentions: Any,
+    tokens: Sequence[str] | Sequence[Sequence[str]],
+    *,
+    key_tokens: Sequence[str] | Sequence[Sequence[str]] | None = None,
+    attention_mask: Any = None,
+    decoder_attention_mask: Any = None,
+    name: str | None = None,
+    title: str | None = None,
+    lang: str = "en",
+    max_page_mb: float = MAX_PAGE_MB,
+    **options: Any,
+) -> Page:
+    """Return a page of attention weights computed elsewhere, as `transformers` returns them.
+
+    A batch takes a list of token lists, and `attention_mask` if it is padded. `key_tokens` labels
+    the columns of cross-attention, `name` credits the model, and `options` say how the lab opens,
+    such as `head="2.0"`.
+    """
+    from attention_lab.api.tensors.runs import Labels, supplied_runs
+
+    context, name = _context(title, lang, max_page_mb), optional_text("name", name)
+    given = lab_options(options)
+    labels = Labels(tokens, key_tokens, attention_mask, decoder_attention_mask)
+    runs = supplied_runs(attentions, labels, read_layers(given), context)
+    title = title or name or theme_for(lang).strings(lang)["page"]["attention"]
+    return show_runs(
+        runs, Origin(name), title=title, lang=lang, max_page_mb=max_page_mb, **given.data
+    )
+
+
+def show_runs(
+    runs: Sequence[Run],
+    origin: Origin,
+    /,
+    *,
+    title: str | None = None,
+    lang: str = "en",
+    max_page_mb: float = MAX_PAGE_MB,
+    **options: Any,
+) -> Page:
+    context = _context(title, lang, max_page_mb)
+    lab = supplied_lab(runs, origin, lab_options(options), context)
+    shown = [replace(run, layers=lab.source.layers) for run in runs]
+    title = title or _opening_words(lab)
+    return Page(lab, lambda: (shown, origin), title, lang, context.max_page_bytes)
+
+
+def _context(title: object, lang: object, max_page_mb: object, offline: bool = False) -> Context:
+    """Refuses a faulty option of the page's before any model runs."""
+    optional_text("title", title)
+    theme_for(str(lang))
+    return Context(offline=offline, max_page_bytes=page_bytes(max_page_mb))
+
+
+def _opening_words(lab: Lab) -> str:
+    text = lab.source.run({**lab.opening, "sentence": 0, "text": ""}).text
+    return shorten(text[: 2 * TITLE_CHARACTERS], TITLE_CHARACTERS, placeholder="…")

@@ -1,0 +1,1 @@
+"""Finding what labs need among the baked data, and running models for the rest."""

@@ -1,0 +1,89 @@
+"""Turning a patch into the next state, as `lab.set` does in the page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attention_lab.faults import Fault
+from attention_lab.labs.options import Options, written
+from attention_lab.labs.states.rules import State, check_value
+from attention_lab.labs.states.source import Source
+from attention_lab.labs.states.units import counterpart, locate
+
+Patch = Mapping[str, Any]
+ROLES = ("query", "key")
+TEXT_KEYS = ("sentence", "text")  # these say which text a side shows
+
+
+def resolve(source: Source, old: State, given: Patch) -> State:
+    patch = {key: check_value(source.rules, key, value) for key, value in given.items()}
+    state = {**old, **({"text": ""} if "sentence" in patch else {}), **patch}
+    _keep_within_limits(source, state, patch)
+    source.check_state(state)
+    second, second_before = _second_side(state), _second_side(old)
+    for role in ROLES:
+        state[role] = _select(source, role, role, patch, state, old)
+        name = f"compare_{role}"
+        if second is None and patch.get(name) is not None:
+            raise Fault(f"{name} needs a compare_head or a compare_sentence.")
+        # Choosing a word in the first side has the second follow it again.
+        before = None if role in patch else second_before
+        state[name] = second and _select(source, name, role, patch, second, before)
+    return state
+
+
+def read_state(source: Source, options: Options, state: State) -> State:
+    """Apply the state keys among some options one by one, so that each fault has its line."""
+    for key in filter(options.data.__contains__, source.rules):
+        before = state
+        with options.at(key):
+            state = resolve(source, state, {key: options.data[key]})
+        if state is before and key in TEXT_KEYS:
+            break  # the words that follow would be sought in the wrong text
+    return state
+
+
+def sides(source: Source, state: State) -> list[State]:
+    """The state of each picture on show. With no choice of its own, a second follows the first."""
+    if (second := _second_side(state)) is None:
+        return [state]
+    for role in ROLES:
+        second[role] = state[f"compare_{role}"]
+        if second[role] is None and state[role] is not None:
+            labels = ([unit.label for unit in source.units(s, role)] for s in (state, second))
+            second[role] = counterpart(state[role], *labels)
+    return [state, second]
+
+
+def _keep_within_limits(source: Source, state: State, patch: Patch) -> None:
+    """Refuse a value that the patch asks for, and put back the default of one that it does not."""
+    shown = {state["head"], state["compare_head"]} - {None}
+    for limit in source.limits:
+        if state[limit.key] == limit.value and (lacking := shown - set(limit.unless)):
+            if limit.key in patch:
+                raise Fault(limit.message.format(heads=written(sorted(lacking))))
+            state[limit.key] = source.rules[limit.key]["default"]
+
+
+def _second_side(state: State) -> State | None:
+    head, sentence = state["compare_head"], state["compare_sentence"]
+    if head is None and sentence is None:
+        return None
+    text = {} if sentence is None else {"sentence": sentence, "text": ""}
+    return {**state, "head": state["head"] if head is None else head, **text}
+
+
+def _select(
+    source: Source, key: str, role: str, patch: Patch, side: State, before: State | None
+) -> int | None:
+    """The position that a state key takes: as patched, or where its word has moved to."""
+    units = source.units(side, role)
+    if not units:
+        raise Fault("every token is special, so hiding them leaves nothing to show.")
+    if side[key] is None:
+        return None
+    if key in patch:
+        return locate(patch[key], [unit.label for unit in units], key)
+    if before is None or any(side[each] != before[each] for each in TEXT_KEYS):
+        return None
+    token = source.units(before, role)[before[key]].members[0]
+    return next((position for position, unit in enumerate(units) if token in unit.members), None)

@@ -1,0 +1,39 @@
+"""Heads and their names. No other module makes a name or takes one apart."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attention_lab.runs.layers import Layer
+
+HeadName = int | str  # 3 where there are no layers; else "6.10", "6.mean" or "mean"
+
+
+class Head(NamedTuple):
+    layer: Layer
+    number: int
+
+    @property
+    def name(self) -> HeadName:
+        return self.number if self.layer.number is None else f"{self.layer.number}.{self.number}"
+
+
+def heads_of(layers: Sequence[Layer]) -> list[Head]:
+    return [Head(layer, number) for layer in layers for number in range(layer.heads)]
+
+
+def named_heads(layers: Sequence[Layer]) -> dict[HeadName, list[Head]]:
+    """Every name that a state's `head` may take, with the heads whose mean it shows."""
+    names = {head.name: [head] for head in heads_of(layers)}
+    if layers[0].number is not None:
+        names |= {f"{layer.number}.mean": heads_of([layer]) for layer in layers}
+        names["mean"] = heads_of(layers)
+    return names
+
+
+def how_to_name(layers: Sequence[Layer]) -> str:
+    """Advice for an author who has named a head that is not there."""
+    numbers = ", ".join(str(layer.number) for layer in layers)
+    return (
+        'Write "layer.head", counting from 0: '
+        f"this lab has layers {numbers} and heads 0 to {layers[0].heads - 1}."
+    )

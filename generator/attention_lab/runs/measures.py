@@ -1,0 +1,39 @@
+"""From a run, some heads and a reader's settings to one matrix. js/runs/ does the same."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from attention_lab.maths.attention import Array, apply_mask, attention, softmax
+from attention_lab.runs.heads import Head
+from attention_lab.runs.run import Run
+
+
+def measure(run: Run, heads: Sequence[Head], state: Mapping[str, Any]) -> Array:
+    """The mean of these heads' weights, taken after each one's softmax. [queries, keys]"""
+    total = sum((_head_weights(run, head, state) for head in heads), np.zeros(1))
+    return total / len(heads)
+
+
+def _head_weights(run: Run, head: Head, state: Mapping[str, Any]) -> Array:
+    layer, temperature, scale = head.layer, state["temperature"], state["scale"]
+    visible = layer.visible(*run.size(layer), state["mask"])
+    if vectors := run.vectors(head):
+        q, k, v = (each.astype(float) for each in vectors)
+        _, weights = attention(q, k, v, visible, temperature, scale)
+        return weights
+    scores = run.scores(head)
+    if layer.d is None:  # supplied rows keep their totals, which some models leave below 1
+        totals: Array = np.exp(scores).sum(axis=-1, keepdims=True)
+        return softmax(apply_mask(scores, visible), temperature) * totals
+    return softmax(apply_mask(scores if scale else scores * layer.d**0.5, visible), temperature)
+
+
+def mean_where_known(scores: Iterable[Array]) -> Array:
+    """The mean of each sentence's pattern scores, leaving out the NaN of those that have none."""
+    total, count = np.zeros(()), np.zeros(())
+    for each in scores:
+        total = total + np.nan_to_num(each)
+        count = count + ~np.isnan(each)
+    return np.where(count > 0, total / np.maximum(count, 1), np.nan)

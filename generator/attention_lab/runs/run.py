@@ -1,0 +1,104 @@
+"""A run: its axes, its layers, and whichever arrays were kept of them.
+
+| array | of a | shape |
+|---|---|---|
+| `q`, `k`, `v` | layer or head | [heads, tokens, d], or [tokens, d] |
+| `weights` | layer | [heads, queries, keys], where nothing earlier is known |
+| `packed` | layer | its scores as bytes, as a page carries them |
+| `patterns` | layer | [heads, patterns], the head finder's scores |
+
+Whatever is asked for and was not kept is worked out from what was.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from attention_lab.maths.attention import Array, apply_mask, dot_scores, softmax
+from attention_lab.maths.patterns import PATTERNS, pattern_scores, pattern_targets
+from attention_lab.runs.axis import Axis
+from attention_lab.runs.codec import pack_scores, unpack_scores
+from attention_lab.runs.heads import Head
+from attention_lab.runs.layers import Layer
+
+
+class Origin(NamedTuple):
+    """Whose numbers these are. Only a model that we ran has a revision."""
+
+    model: str | None
+    revision: str | None = None
+    licence: str | None = None
+
+
+def array_name(owner: Layer | Head, array: str) -> str:
+    """Such as "layer4.q" or "head4.11.q"."""
+    place = f"head{owner.name}" if isinstance(owner, Head) else f"layer{owner.number}"
+    return f"{place}.{array}"
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    axes: Mapping[str, Axis]
+    layers: Sequence[Layer]
+    arrays: Mapping[str, NDArray[Any]]
+
+    def kept(self, owner: Layer | Head, array: str) -> NDArray[Any] | None:
+        """An array, if the run holds it. A head's may be a part of its layer's."""
+        own = self.arrays.get(array_name(owner, array))
+        if own is not None or isinstance(owner, Layer):
+            return own
+        whole = self.kept(owner.layer, array)
+        return None if whole is None else whole[owner.number]
+
+    def size(self, layer: Layer) -> tuple[int, int]:
+        """How many queries and keys a layer has."""
+        return len(self.axes[layer.queries]), len(self.axes[layer.keys])
+
+    def vectors(self, owner: Layer | Head) -> list[Array]:
+        """Q, K and V, or an empty list if they were not kept."""
+        kept = (self.kept(owner, array) for array in "qkv")
+        return [vectors for vectors in kept if vectors is not None]
+
+    def scores(self, head: Head) -> Array:
+        """[queries, keys], of a head whose vectors were not kept. The scores are scaled."""
+        layer = head.layer
+        if (packed := self.kept(layer, "packed")) is None:
+            return _logarithm(self.weights(layer)[head.number].astype(float))
+        shape = layer.heads, *self.size(layer)
+        return unpack_scores(packed.tobytes(), head.number, shape, layer.causal)
+
+    def weights(self, layer: Layer) -> Array:
+        """[heads, queries, keys], as the model itself weighs them."""
+        if (weights := self.kept(layer, "weights")) is not None:
+            return weights
+        return softmax(apply_mask(self._layer_scores(layer), layer.visible(*self.size(layer))))
+
+    def packed(self, layer: Layer) -> bytes:
+        if (packed := self.kept(layer, "packed")) is not None:
+            return packed.tobytes()
+        return pack_scores(self._layer_scores(layer), layer)
+
+    def patterns(self, layer: Layer) -> Array:
+        """NaN where a pattern cannot show, as none can between two texts."""
+        if (patterns := self.kept(layer, "patterns")) is not None:
+            return patterns
+        if layer.queries != layer.keys:
+            return np.full((layer.heads, len(PATTERNS)), np.nan)
+        axis = self.axes[layer.queries]
+        return pattern_scores(self.weights(layer), pattern_targets(axis.ids, axis.special))
+
+    def _layer_scores(self, layer: Layer) -> Array:
+        if (weights := self.kept(layer, "weights")) is not None:
+            return _logarithm(weights)
+        q, k, _ = self.vectors(layer)
+        return dot_scores(q, k)
+
+
+def _logarithm(weights: Array) -> Array:
+    """Scores that give these weights back, since softmax(log w) = w."""
+    with np.errstate(divide="ignore"):
+        return np.log(weights)
