@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -15,7 +16,8 @@ from browser.lessons import BERT, GPT2, PIECES, TIRED, WIDE
 from browser.lessons import lab as block
 from browser.test_access import label_faults
 from browser.test_numbers import found_heads, rounded, traced
-from models.references import all_weights
+from models.references import all_weights, write_tokenizer
+from models.variants import REFERENCE
 from pages import violations
 
 
@@ -135,3 +137,44 @@ def test_sentences_that_cannot_show_a_pattern_are_left_out(read, tmp_path):
     lab.set(sentence=1, scope="all")
     expect(lab.node.locator(".lab-finder")).to_contain_text("over 1 of 2 sentences")
     assert found_heads(lab) == on_the_first != {}
+
+
+@pytest.mark.parametrize("family", ["modernbert", "gemma3"])
+def test_a_windowed_model_reaches_the_page_with_its_mask(read, tmp_path, family):
+    folder = shutil.copytree(REFERENCE / family, tmp_path / family)
+    write_tokenizer(folder)
+    text = "the cat sat on the mats the mat sat on cats"
+    model = load_model(str(folder))
+    expected = all_weights(model, model.tokenize(text).ids)
+    page = attention_lab.show(text, str(folder), detail=["0.0", "1.0"])
+    lab = read(page.save(tmp_path / "x.html").as_uri(), "lab")
+    windowed = []
+    for layer, head in ((0, 0), (0, 1), (1, 0), (1, 1)):
+        weights = expected[layer, head]
+        assert lab.set(head=f"{layer}.{head}").weights == pytest.approx(weights, abs=5e-4)
+        assert np.array_equal(masked_cells(lab), weights == 0)
+        windowed.append("sliding window" in lab.text(".lab-commentary"))
+        assert windowed[-1] == (weights[-1, 0] == 0)
+    assert any(windowed)
+    assert ("share their keys" in lab.text(".lab-commentary")) == (family == "gemma3")
+
+
+def test_sentences_of_cross_attention_may_differ_on_both_axes(read, tmp_path):
+    weights = np.random.default_rng(1).dirichlet(np.ones(4), size=(2, 2, 3))
+    weights[1, ..., :2] = np.random.default_rng(2).dirichlet(np.ones(2), size=(2, 3))
+    weights[1, ..., 2:] = 0
+    page = attention_lab.show_attention(
+        (weights,),
+        [list("abc"), list("de_")],
+        key_tokens=[list("stuv"), list("xy__")],
+        attention_mask=[[1, 1, 1, 1], [1, 1, 0, 0]],
+        decoder_attention_mask=[[1, 1, 1], [1, 1, 0]],
+    )
+    lab = read(page.save(tmp_path / "x.html").as_uri(), "lab")
+    lab.set(head="0.1", compare_sentence=1, compare_query="e", compare_key="y", panel="row")
+    compared = json.loads(lab.export("json"))["compared"]
+    assert compared["weights"] == pytest.approx(weights[1, 1, :2, :2], abs=5e-4)
+    assert set(lab.texts(".lab-words th small")) == {"key"}
+    for view in ("matrix", "ring", "lines", "text", "steps"):
+        assert {"x", "y"} <= set(lab.set(view=view).drawn(1))
+        assert lab.texts(".lab-side .lab-readout")[1].startswith("“e” → “y”")

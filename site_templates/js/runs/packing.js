@@ -1,4 +1,4 @@
-// Reading the numbers that the build packed: see the Python package's `runs`.
+// Reading the numbers that the build packed: see runs/codec.py.
 
 /** @import { Matrix } from "../maths/attention.js" */
 
