@@ -93,7 +93,8 @@ def run(
         )
     options = {"model": model_name(model), "revision": revision, "layers": layers}
     runs, origin = _runs(sentences, options, offline, keep=("q", "k", "v", "patterns"))
-    return Result(next(runs), origin)
+    [only] = runs
+    return Result(only, origin)
 
 
 def head_scores(

@@ -17,6 +17,7 @@ from attention_lab.api.page import Page, theme_for
 from attention_lab.api.single import run_prompts, single_lab, supplied_lab
 from attention_lab.labs import Context, Lab
 from attention_lab.labs.baking.focus import read_layers
+from attention_lab.labs.baking.tracing import ModelOptions
 from attention_lab.labs.kinds.heads import HeadsRecipe
 from attention_lab.runs.run import Origin, Run
 from attention_lab.site.theme.document import MAX_PAGE_MB
@@ -47,6 +48,7 @@ def show(
         {**options, "model": model_name(model), "sentences": sentences_of(text, pair)}
     )
     lab = single_lab(given, context)
+    ModelOptions.read(given, context).load(offline).keep_in_memory()  # for any later call
 
     def runs() -> tuple[Iterable[Run], Origin]:
         """The page holds rounded scores, so the exact runs are made again when asked for."""

@@ -33,4 +33,9 @@ def run_prompts(
     """Runs that are made as they are read, and whose they are."""
     model = options.load(offline)
     layers = choose_layers(options.layers, model.attention_layers)
-    return run_each(model, prompts, layers, keep), model_origin(model)
+
+    def runs() -> Iterator[Run]:
+        yield from run_each(model, prompts, layers, keep)
+        model.keep_in_memory()  # for the next call, if this process makes one
+
+    return runs(), model_origin(model)
