@@ -1,7 +1,6 @@
 """The numpy forward pass against transformers (eager, float32)."""
 
 import json
-from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -15,6 +14,10 @@ from attention_lab.models.network.activations import activate
 from attention_lab.runs.layers import Layer
 from models.references import INPUTS, all_weights, recorded, weights
 from models.variants import CONFIGS, TIED, keep_only_the_output_matrix
+
+
+def arrays(trace):
+    return trace.q, trace.k, trace.v, trace.scores, trace.weights, trace.value_norms
 
 
 @pytest.mark.parametrize("name", INPUTS["models"])
@@ -123,7 +126,7 @@ def test_sentences_in_a_batch_do_not_affect_each_other(name, tiny):
     together = list(model.trace(batch))
     for i, ids in enumerate(batch):
         for layer, (alone,) in zip(together, model.trace([ids]), strict=True):
-            for found, expected in zip(astuple(layer[i]), astuple(alone), strict=True):
+            for found, expected in zip(arrays(layer[i]), arrays(alone), strict=True):
                 np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
@@ -131,7 +134,7 @@ def test_a_trace_has_every_head_and_stops_when_asked(tiny):
     model = load_model(str(tiny("llama-bfloat16")))
     _, (trace,) = model.trace([[5, 6, 7, 8, 9]], layers=2)
     assert trace.q.shape == trace.k.shape == trace.v.shape == (4, 5, 8)
-    assert {array.dtype for array in (trace.scores, *astuple(trace))} == {np.dtype(np.float32)}
+    assert {array.dtype for array in arrays(trace)} == {np.dtype(np.float32)}
 
 
 @pytest.mark.parametrize(("name", "gate"), [("gelu", ndtr), ("silu", expit)])

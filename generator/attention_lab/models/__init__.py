@@ -7,7 +7,8 @@ from attention_lab.models.encoders.encoder import DEFAULT_ENCODER, Encoder, load
 from attention_lab.models.hub.files import Unreachable
 from attention_lab.models.hub.fingerprints import local_files, local_fingerprint
 from attention_lab.models.model import Model, load_model
-from attention_lab.models.network.heads import LayerTrace
+from attention_lab.models.network.traces import LayerTrace
+from attention_lab.models.output import OutputHead
 from attention_lab.models.packing.quantised import pack_model, packed_size
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Encoder",
     "LayerTrace",
     "Model",
+    "OutputHead",
     "Unreachable",
     "load_encoder",
     "load_model",

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from attention_lab.maths.patterns import pattern_scores, pattern_targets
 from attention_lab.models.model import Model
-from attention_lab.models.network.heads import LayerTrace
+from attention_lab.models.network.traces import LayerTrace
 from attention_lab.runs.axis import Axis
 from attention_lab.runs.codec import pack_scores
 from attention_lab.runs.layers import TEXT, Layer

@@ -5,12 +5,14 @@ from typing import ClassVar
 from attention_lab.maths.attention import Array
 from attention_lab.models.network.config import ConfigFile
 from attention_lab.models.network.family import (
-    Attend,
+    QKV,
     BlockParts,
     Family,
     Inputs,
     Parameters,
+    Readout,
     StoredPart,
+    Updates,
     head_size,
 )
 from attention_lab.models.network.layers import layer_norm, linear, mlp
@@ -21,6 +23,7 @@ class Bert(Family):
     name = "bert"
     layer_prefix = "encoder.layer.{}."
     tied_tokens = "cls.predictions.decoder"
+    norm_first = False
     defaults: ClassVar = {
         "num_hidden_layers": 12,
         "num_attention_heads": 12,
@@ -40,10 +43,14 @@ class Bert(Family):
         x += p.rows("positions", inputs.positions)
         return layer_norm(x, p["embedding_norm"], self.epsilon)
 
-    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
-        z = attend(linear(x, p["q"]), linear(x, p["k"]), linear(x, p["v"]))
-        x = layer_norm(x + linear(z, p["out"]), p["attention_norm"], self.epsilon)
-        return layer_norm(x + mlp(x, p, self.activation), p["mlp_norm"], self.epsilon)
+    def before_attention(self, x: Array, p: BlockParts) -> QKV:
+        return linear(x, p["q"]), linear(x, p["k"]), linear(x, p["v"])
+
+    def after_attention(self, x: Array, z: Array, p: BlockParts) -> Updates:
+        attended = linear(z, p["out"])
+        x = layer_norm(x + attended, p["attention_norm"], self.epsilon)
+        fed = mlp(x, p, self.activation)
+        return Updates(attended, fed, layer_norm(x + fed, p["mlp_norm"], self.epsilon))
 
     def read(self, config: ConfigFile) -> None:
         config.require(position_embedding_type="absolute", is_decoder=False, is_causal=False)
@@ -79,3 +86,21 @@ class Bert(Family):
             "down": StoredPart("output.dense", (e, inner), bias=True),
             "mlp_norm": StoredPart("output.LayerNorm", (e,), bias=True),
         }
+
+    def readouts(self) -> dict[str, Readout]:
+        masked = Readout(
+            self.tied_tokens,
+            biases=("cls.predictions.decoder.bias", "cls.predictions.bias"),
+            dense=self.dense_part("cls.predictions.transform.dense"),
+            activation=self.activation,
+            norm=self.norm_part("cls.predictions.transform.LayerNorm"),
+        )
+        pooler = self.dense_part("pooler.dense")
+        classes = Readout("classifier", ("classifier.bias",), pooler, "tanh")
+        return {"masked": masked, "class": classes}
+
+    def dense_part(self, name: str) -> StoredPart:
+        return StoredPart(name, (self.width, self.width), bias=True)
+
+    def norm_part(self, name: str) -> StoredPart:
+        return StoredPart(name, (self.width,), bias=True)

@@ -5,7 +5,7 @@ from typing import ClassVar
 from attention_lab.maths.attention import Array
 from attention_lab.models.families.bert import Bert
 from attention_lab.models.network.config import ConfigFile
-from attention_lab.models.network.family import Inputs, Parameters, StoredPart, head_size
+from attention_lab.models.network.family import Inputs, Parameters, Readout, StoredPart, head_size
 from attention_lab.models.network.layers import layer_norm
 from attention_lab.runs.layers import Layer
 
@@ -65,3 +65,15 @@ class DistilBert(Bert):
     def block_parts(self, layer: int) -> dict[str, StoredPart]:
         parts = super().block_parts(layer)
         return {part: stored._replace(name=TENSOR_NAMES[part]) for part, stored in parts.items()}
+
+    def readouts(self) -> dict[str, Readout]:
+        masked = Readout(
+            self.tied_tokens,
+            biases=("vocab_projector.bias",),
+            dense=self.dense_part("vocab_transform"),
+            activation=self.activation,
+            norm=self.norm_part("vocab_layer_norm"),
+        )
+        pooler = self.dense_part("pre_classifier")
+        classes = Readout("classifier", ("classifier.bias",), pooler, "relu")
+        return {"masked": masked, "class": classes}

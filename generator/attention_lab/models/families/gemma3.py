@@ -7,12 +7,14 @@ from attention_lab.maths.attention import Array
 from attention_lab.models.families.llama import Llama
 from attention_lab.models.network.config import FULL, SLIDING, ConfigFile
 from attention_lab.models.network.family import (
-    Attend,
+    QKV,
     BlockParts,
     Inputs,
     Parameters,
     Part,
+    Readout,
     StoredPart,
+    Updates,
 )
 from attention_lab.models.network.layers import gated_mlp, head_norm, linear, rms_norm
 from attention_lab.models.network.rope import layer_rope_settings, rotary_speeds
@@ -41,22 +43,29 @@ class Gemma3(Llama):
         "sliding_window_pattern": 6,
         "rope_theta": 1_000_000,
         "rope_local_base_freq": 10_000,
+        "pad_token_id": 0,
+        "eos_token_id": 1,
         "tie_word_embeddings": True,
     }
 
     def embed(self, inputs: Inputs, p: Parameters) -> Array:
         return p.rows("tokens", inputs.ids) * math.sqrt(self.width)
 
-    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
+    def before_attention(self, x: Array, p: BlockParts) -> QKV:
         normed = rms_norm(x, gains(p["attention_norm"]), self.epsilon)
         q = head_norm(linear(normed, p["q"]), gains(p["q_norm"]), self.epsilon)
         k = head_norm(linear(normed, p["k"]), gains(p["k_norm"]), self.epsilon)
-        z = attend(q * self.query_scale, k, linear(normed, p["v"]))
-        x = x + rms_norm(linear(z, p["out"]), gains(p["out_norm"]), self.epsilon)
+        return q * self.query_scale, k, linear(normed, p["v"])
 
+    def after_attention(self, x: Array, z: Array, p: BlockParts) -> Updates:
+        attended = rms_norm(linear(z, p["out"]), gains(p["out_norm"]), self.epsilon)
+        x = x + attended
         normed = rms_norm(x, gains(p["mlp_norm"]), self.epsilon)
-        change = gated_mlp(normed, p, self.activation)
-        return x + rms_norm(change, gains(p["down_norm"]), self.epsilon)
+        fed = rms_norm(gated_mlp(normed, p, self.activation), gains(p["down_norm"]), self.epsilon)
+        return Updates(attended, fed, x + fed)
+
+    def final_norm(self, x: Array, p: Parameters) -> Array:
+        return rms_norm(x, gains(p["final_norm"]), self.epsilon)
 
     def read(self, config: ConfigFile) -> None:
         config.require(attn_logit_softcapping=None)
@@ -85,3 +94,8 @@ class Gemma3(Llama):
             "mlp_norm": StoredPart("pre_feedforward_layernorm", (self.width,)),
             "down_norm": StoredPart("post_feedforward_layernorm", (self.width,)),
         }
+
+    def readouts(self) -> dict[str, Readout]:
+        key = "final_logit_softcapping"
+        cap = self.config.number(key) if key in self.config else None
+        return super().readouts() | {"next": Readout(self.tied_tokens, cap=cap)}

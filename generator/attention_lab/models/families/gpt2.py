@@ -7,12 +7,14 @@ import numpy as np
 from attention_lab.maths.attention import Array
 from attention_lab.models.network.config import ConfigFile
 from attention_lab.models.network.family import (
-    Attend,
+    QKV,
     BlockParts,
     Family,
     Inputs,
     Parameters,
+    Readout,
     StoredPart,
+    Updates,
     head_size,
 )
 from attention_lab.models.network.layers import layer_norm, linear, mlp
@@ -37,17 +39,26 @@ class GPT2(Family):
         "vocab_size": 50257,
         "activation_function": "gelu_new",
         "layer_norm_epsilon": 1e-5,
+        "eos_token_id": 50256,
         "tie_word_embeddings": True,
     }
 
     def embed(self, inputs: Inputs, p: Parameters) -> Array:
         return p.rows("tokens", inputs.ids) + p.rows("positions", inputs.positions)
 
-    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
+    def before_attention(self, x: Array, p: BlockParts) -> QKV:
         normed = layer_norm(x, p["attention_norm"], self.epsilon)
         q, k, v = np.split(linear(normed, p["qkv"]), 3, axis=-1)
-        x = x + linear(attend(q, k, v), p["out"])
-        return x + mlp(layer_norm(x, p["mlp_norm"], self.epsilon), p, self.activation)
+        return q, k, v
+
+    def after_attention(self, x: Array, z: Array, p: BlockParts) -> Updates:
+        attended = linear(z, p["out"])
+        x = x + attended
+        fed = mlp(layer_norm(x, p["mlp_norm"], self.epsilon), p, self.activation)
+        return Updates(attended, fed, x + fed)
+
+    def final_norm(self, x: Array, p: Parameters) -> Array:
+        return layer_norm(x, p["final_norm"], self.epsilon)
 
     def read(self, config: ConfigFile) -> None:
         config.require(
@@ -79,3 +90,9 @@ class GPT2(Family):
             "up": StoredPart("mlp.c_fc", (inner, e), bias=True, transposed=True),
             "down": StoredPart("mlp.c_proj", (e, inner), bias=True, transposed=True),
         }
+
+    def final_parts(self) -> dict[str, StoredPart]:
+        return {"final_norm": StoredPart("ln_f", (self.width,), bias=True)}
+
+    def readouts(self) -> dict[str, Readout]:
+        return {"next": Readout(self.tied_tokens), "class": Readout("score")}

@@ -7,12 +7,14 @@ import numpy as np
 from attention_lab.maths.attention import Array
 from attention_lab.models.network.config import ConfigFile
 from attention_lab.models.network.family import (
-    Attend,
+    QKV,
     BlockParts,
     Family,
     Inputs,
     Parameters,
+    Readout,
     StoredPart,
+    Updates,
     head_size,
 )
 from attention_lab.models.network.layers import layer_norm, linear, mlp
@@ -37,6 +39,7 @@ class GPTNeoX(Family):
         "rotary_pct": 0.25,
         "use_parallel_residual": True,
         "attention_bias": True,
+        "eos_token_id": 2,
     }
 
     def embed(self, inputs: Inputs, p: Parameters) -> Array:
@@ -44,13 +47,20 @@ class GPTNeoX(Family):
         # in float64, and every later step follows.
         return p.rows("tokens", inputs.ids).astype(np.float64)
 
-    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
+    def before_attention(self, x: Array, p: BlockParts) -> QKV:
         qkv = linear(layer_norm(x, p["attention_norm"], self.epsilon), p["qkv"])
         by_head = qkv.reshape(len(x), self.layers[p.layer].heads, 3, -1)  # [t, h, 3, d]
         q, k, v = (by_head[:, :, i].reshape(x.shape) for i in range(3))
-        attended = x + linear(attend(q, k, v), p["out"])
-        normed = layer_norm(x if self.parallel else attended, p["mlp_norm"], self.epsilon)
-        return attended + mlp(normed, p, self.activation)
+        return q, k, v
+
+    def after_attention(self, x: Array, z: Array, p: BlockParts) -> Updates:
+        attended = linear(z, p["out"])
+        normed = layer_norm(x if self.parallel else x + attended, p["mlp_norm"], self.epsilon)
+        fed = mlp(normed, p, self.activation)
+        return Updates(attended, fed, x + attended + fed)
+
+    def final_norm(self, x: Array, p: Parameters) -> Array:
+        return layer_norm(x, p["final_norm"], self.epsilon)
 
     def speeds(self, layer: int) -> Array:
         return self._speeds
@@ -85,3 +95,9 @@ class GPTNeoX(Family):
             "up": StoredPart("mlp.dense_h_to_4h", (inner, e), bias=True),
             "down": StoredPart("mlp.dense_4h_to_h", (e, inner), bias=True),
         }
+
+    def final_parts(self) -> dict[str, StoredPart]:
+        return {"final_norm": StoredPart("final_layer_norm", (self.width,), bias=True)}
+
+    def readouts(self) -> dict[str, Readout]:
+        return {"next": Readout(self.tied_tokens), "class": Readout("score")}

@@ -5,12 +5,14 @@ from typing import ClassVar
 from attention_lab.maths.attention import Array
 from attention_lab.models.network.config import ConfigFile
 from attention_lab.models.network.family import (
-    Attend,
+    QKV,
     BlockParts,
     Family,
     Inputs,
     Parameters,
+    Readout,
     StoredPart,
+    Updates,
 )
 from attention_lab.models.network.layers import gated_mlp, linear, rms_norm
 from attention_lab.models.network.rope import rope_settings, rotary_speeds
@@ -31,16 +33,24 @@ class Llama(Family):
         "hidden_act": "silu",
         "rms_norm_eps": 1e-6,
         "rope_theta": 10_000,
+        "eos_token_id": 2,
     }
 
     def embed(self, inputs: Inputs, p: Parameters) -> Array:
         return p.rows("tokens", inputs.ids)
 
-    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
+    def before_attention(self, x: Array, p: BlockParts) -> QKV:
         normed = rms_norm(x, p["attention_norm"], self.epsilon)
-        z = attend(linear(normed, p["q"]), linear(normed, p["k"]), linear(normed, p["v"]))
-        x = x + linear(z, p["out"])
-        return x + gated_mlp(rms_norm(x, p["mlp_norm"], self.epsilon), p, self.activation)
+        return linear(normed, p["q"]), linear(normed, p["k"]), linear(normed, p["v"])
+
+    def after_attention(self, x: Array, z: Array, p: BlockParts) -> Updates:
+        attended = linear(z, p["out"])
+        x = x + attended
+        fed = gated_mlp(rms_norm(x, p["mlp_norm"], self.epsilon), p, self.activation)
+        return Updates(attended, fed, x + fed)
+
+    def final_norm(self, x: Array, p: Parameters) -> Array:
+        return rms_norm(x, p["final_norm"], self.epsilon)
 
     def speeds(self, layer: int) -> Array:
         return self._speeds[layer]
@@ -94,3 +104,9 @@ class Llama(Family):
             "up": StoredPart("mlp.up_proj", (inner, e), self.mlp_bias),
             "down": StoredPart("mlp.down_proj", (e, inner), self.mlp_bias),
         }
+
+    def final_parts(self) -> dict[str, StoredPart]:
+        return {"final_norm": StoredPart("norm", (self.width,))}
+
+    def readouts(self) -> dict[str, Readout]:
+        return {"next": Readout(self.tied_tokens), "class": Readout("score")}

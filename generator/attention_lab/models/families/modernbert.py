@@ -8,12 +8,14 @@ from attention_lab.maths.attention import Array
 from attention_lab.models.network.activations import activate
 from attention_lab.models.network.config import FULL, SLIDING, ConfigFile
 from attention_lab.models.network.family import (
-    Attend,
+    QKV,
     BlockParts,
     Family,
     Inputs,
     Parameters,
+    Readout,
     StoredPart,
+    Updates,
     head_size,
 )
 from attention_lab.models.network.layers import layer_norm, linear
@@ -38,21 +40,31 @@ class ModernBert(Family):
         "global_attn_every_n_layers": 3,
         "global_rope_theta": 160_000,
         "local_rope_theta": 10_000,
+        "classifier_activation": "gelu",
+        "classifier_pooling": "cls",
+        "decoder_bias": True,
         "tie_word_embeddings": True,
     }
 
     def embed(self, inputs: Inputs, p: Parameters) -> Array:
         return layer_norm(p.rows("tokens", inputs.ids), p["embedding_norm"], self.epsilon)
 
-    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
+    def before_attention(self, x: Array, p: BlockParts) -> QKV:
         # The first layer reads the embedding, which has just been normalised.
         normed = layer_norm(x, p["attention_norm"], self.epsilon) if p.layer else x
         q, k, v = np.split(linear(normed, p["qkv"]), 3, axis=-1)
-        x = x + linear(attend(q, k, v), p["out"])
+        return q, k, v
 
+    def after_attention(self, x: Array, z: Array, p: BlockParts) -> Updates:
+        attended = linear(z, p["out"])
+        x = x + attended
         normed = layer_norm(x, p["mlp_norm"], self.epsilon)
         gate, wide = np.split(linear(normed, p["gate_and_up"]), 2, axis=-1)
-        return x + linear(activate(gate, self.activation) * wide, p["down"])
+        fed = linear(activate(gate, self.activation) * wide, p["down"])
+        return Updates(attended, fed, x + fed)
+
+    def final_norm(self, x: Array, p: Parameters) -> Array:
+        return layer_norm(x, p["final_norm"], self.epsilon)
 
     def speeds(self, layer: int) -> Array:
         return self._far if self.layers[layer].reach is None else self._near
@@ -103,3 +115,20 @@ class ModernBert(Family):
         if layer:
             parts["attention_norm"] = StoredPart("attn_norm", (e,), self.norm_bias)
         return parts
+
+    def final_parts(self) -> dict[str, StoredPart]:
+        return {"final_norm": StoredPart("final_norm", (self.width,), self.norm_bias)}
+
+    def readouts(self) -> dict[str, Readout]:
+        e, config = self.width, self.config
+        masked = Readout(
+            self.tied_tokens,
+            biases=("decoder.bias",) if config.flag("decoder_bias") else (),
+            dense=StoredPart("head.dense", (e, e), config.flag("classifier_bias")),
+            activation=config.activation("classifier_activation"),
+            norm=StoredPart("head.norm", (e,), self.norm_bias),
+        )
+        if config.values["classifier_pooling"] != "cls":  # it reads a mean, and no one token
+            return {"masked": masked}
+        classes = masked._replace(matrix="classifier", biases=("classifier.bias",))
+        return {"masked": masked, "class": classes}

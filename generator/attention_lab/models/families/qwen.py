@@ -5,8 +5,8 @@ from typing import ClassVar
 from attention_lab.maths.attention import Array
 from attention_lab.models.families.llama import Llama
 from attention_lab.models.network.config import SLIDING, ConfigFile
-from attention_lab.models.network.family import Attend, BlockParts, StoredPart
-from attention_lab.models.network.layers import gated_mlp, head_norm, linear, rms_norm
+from attention_lab.models.network.family import QKV, BlockParts, StoredPart
+from attention_lab.models.network.layers import head_norm
 
 DEFAULTS = Llama.defaults | {
     "num_key_value_heads": 32,
@@ -15,6 +15,7 @@ DEFAULTS = Llama.defaults | {
     "vocab_size": 151_936,
     "sliding_window": 4096,
     "max_window_layers": 28,
+    "eos_token_id": None,
 }
 
 
@@ -48,12 +49,9 @@ class Qwen3(Qwen):
     name = "qwen3"
     defaults: ClassVar = DEFAULTS | {"head_dim": 128}
 
-    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
-        normed = rms_norm(x, p["attention_norm"], self.epsilon)
-        q = head_norm(linear(normed, p["q"]), p["q_norm"], self.epsilon)
-        k = head_norm(linear(normed, p["k"]), p["k_norm"], self.epsilon)
-        x = x + linear(attend(q, k, linear(normed, p["v"])), p["out"])
-        return x + gated_mlp(rms_norm(x, p["mlp_norm"], self.epsilon), p, self.activation)
+    def before_attention(self, x: Array, p: BlockParts) -> QKV:
+        q, k, v = super().before_attention(x, p)
+        return head_norm(q, p["q_norm"], self.epsilon), head_norm(k, p["k_norm"], self.epsilon), v
 
     def block_parts(self, layer: int) -> dict[str, StoredPart]:
         return super().block_parts(layer) | {

@@ -7,7 +7,7 @@ import numpy as np
 from attention_lab.maths.attention import Array
 from attention_lab.models.families.bert import Bert
 from attention_lab.models.network.config import ConfigFile
-from attention_lab.models.network.family import Inputs, Parameters
+from attention_lab.models.network.family import Inputs, Parameters, Readout
 
 
 class Roberta(Bert):
@@ -26,3 +26,15 @@ class Roberta(Bert):
         super().read(config)
         self.padding = config.count("pad_token_id", least=0)
         self.max_tokens = self.positions - self.padding - 1
+
+    def readouts(self) -> dict[str, Readout]:
+        masked = Readout(
+            self.tied_tokens,
+            biases=("lm_head.decoder.bias", "lm_head.bias"),
+            dense=self.dense_part("lm_head.dense"),
+            activation="gelu",  # whatever the layers use
+            norm=self.norm_part("lm_head.layer_norm"),
+        )
+        pooler = self.dense_part("classifier.dense")
+        classes = Readout("classifier.out_proj", ("classifier.out_proj.bias",), pooler, "tanh")
+        return {"masked": masked, "class": classes}

@@ -58,9 +58,13 @@ class Checkpoint:
             places[name] = TensorPlace(file, tensor["dtype"], shape, 8 + length + start)
         return places
 
-    def tensor(self, name: str) -> Array:
-        """A whole tensor. Its pages are mapped only for as long as the array lives."""
+    def tensor(self, name: str, rows: range | None = None) -> Array:
+        """A tensor, or a run of its rows. Its pages are mapped only while the array lives."""
         place, dtype = self._place(name)
+        if rows is not None:
+            row = place.shape[1:]
+            start = place.start + rows.start * math.prod(row) * dtype.itemsize
+            place = place._replace(start=start, shape=(len(rows), *row))
         path = self.files.folder / place.file
         raw: NDArray[Any]
         if place.start % dtype.itemsize:  # BLAS needs aligned numbers, so these must be copied

@@ -49,6 +49,7 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "relu": relu,
     "silu": silu,
     "swish": silu,
+    "tanh": np.tanh,
 }
 
 

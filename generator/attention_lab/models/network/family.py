@@ -5,7 +5,7 @@ h heads of d dimensions, and g ≤ h heads of keys and values.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -17,7 +17,7 @@ from attention_lab.models.network.config import ConfigFile
 from attention_lab.runs.layers import Layer
 
 Indices = NDArray[np.intp]
-Attend = Callable[[Array, Array, Array], Array]  # q [t, h·d], k and v [t, g·d] -> z [t, h·d]
+QKV = tuple[Array, Array, Array]  # q [t, h·d], k and v [t, g·d]
 
 
 class Inputs(NamedTuple):
@@ -27,6 +27,14 @@ class Inputs(NamedTuple):
     ids: Indices  # [t]
     positions: Indices  # [t]: each token's place in its own sentence
     segments: Indices  # [t]
+
+
+class Updates(NamedTuple):
+    """What a layer does to the residual stream. Each is [t, e]."""
+
+    attention: Array  # what attention adds
+    mlp: Array  # what the MLP adds
+    outputs: Array  # the stream that leaves the layer
 
 
 class Part(NamedTuple):
@@ -43,6 +51,17 @@ class StoredPart(NamedTuple):
     shape: tuple[int, ...]  # of Part.weight
     bias: bool = False
     transposed: bool = False  # the matrix is kept [in, out]
+
+
+class Readout(NamedTuple):
+    """How a checkpoint keeps an output head: perhaps a dense step and a norm, then a matrix."""
+
+    matrix: str  # without ".weight": a row for each token or class
+    biases: tuple[str, ...] = ()  # the names under which its bias may be kept
+    dense: StoredPart | None = None
+    activation: str = ""  # after `dense`
+    norm: StoredPart | None = None  # a layer norm, after the activation
+    cap: float | None = None  # logits are squeezed to within this of 0
 
 
 class Parameters(Protocol):
@@ -73,6 +92,7 @@ class Family(ABC):
     aliases: ClassVar[dict[str, str]] = {}  # other names for keys
     layer_prefix: ClassVar[str]  # of a layer's tensors, with {} for its number
     tied_tokens: ClassVar[str]  # the output matrix, under whose name the token vectors may be kept
+    norm_first: ClassVar[bool] = True  # a norm comes before each step, rather than after its sum
 
     layers: list[Layer]
     width: int  # e
@@ -83,9 +103,9 @@ class Family(ABC):
     segments = 0  # how many it has vectors for; a model with none ignores them
 
     def __init__(self, config: ConfigFile) -> None:
-        config = config.with_defaults(self.defaults, self.aliases)
-        self.tied = config.flag("tie_word_embeddings")
-        self.read(config)
+        self.config = config.with_defaults(self.defaults, self.aliases)
+        self.tied = self.config.flag("tie_word_embeddings")
+        self.read(self.config)
 
     @abstractmethod
     def read(self, config: ConfigFile) -> None:
@@ -97,16 +117,31 @@ class Family(ABC):
     @abstractmethod
     def block_parts(self, layer: int) -> dict[str, StoredPart]: ...
 
+    def final_parts(self) -> dict[str, StoredPart]:
+        return {}
+
+    @abstractmethod
+    def readouts(self) -> dict[str, Readout]:
+        """The output heads that its checkpoints may have, by kind: "next", "masked" or "class"."""
+
     @abstractmethod
     def embed(self, inputs: Inputs, p: Parameters) -> Array:
         """Each token's first vector: [t, e]."""
 
     @abstractmethod
-    def block(self, x: Array, p: BlockParts, attend: Attend) -> Array:
-        """One layer: [t, e] -> [t, e]."""
+    def before_attention(self, x: Array, p: BlockParts) -> QKV:
+        """A layer's first half: the queries, keys and values of the stream x, [t, e]."""
+
+    @abstractmethod
+    def after_attention(self, x: Array, z: Array, p: BlockParts) -> Updates:
+        """Its second half, given the heads' outputs z, [t, h·d]."""
+
+    def final_norm(self, x: Array, p: Parameters) -> Array:
+        """What comes between the last layer and an output head."""
+        return x
 
     def speeds(self, layer: int) -> Array | None:
-        """How fast `attend` turns this layer's queries and keys, if positions are rotary."""
+        """How fast this layer's queries and keys turn, if positions are rotary."""
         return None
 
 

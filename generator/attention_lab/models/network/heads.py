@@ -3,32 +3,27 @@
 Shapes: t tokens in all, b sentences of n tokens each, h heads of d dimensions.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
-from attention_lab.maths.attention import Array, attention, dot_scores
+from attention_lab.maths.attention import Array, attention
 from attention_lab.maths.positions import rotary
 from attention_lab.models.network.family import Indices, Inputs
+from attention_lab.runs.heads import Head
 from attention_lab.runs.layers import Layer
 
 STRIP = 32  # queries
 
 
-@dataclass(frozen=True)
-class LayerTrace:
-    """What the heads of one layer computed for one sentence."""
+class Attention(NamedTuple):
+    """What a layer's heads computed for one sentence."""
 
     q: Array  # [h, n, d]
     k: Array  # [h, n, d]
     v: Array  # [h, n, d]
-    weights: Array  # [h, n, n]: after the layer's mask and the softmax
-
-    @cached_property
-    def scores(self) -> Array:
-        """[h, n, n]: q·k / √d, for hidden keys too."""
-        return dot_scores(self.q, self.k)
+    weights: Array  # [h, n, n]
 
 
 def group_by_length(inputs: Inputs) -> list[Indices]:
@@ -43,8 +38,8 @@ def group_by_length(inputs: Inputs) -> list[Indices]:
 
 def run_heads(
     q: Array, k: Array, v: Array, layer: Layer, speeds: Array | None, groups: list[Indices]
-) -> tuple[Array, list[LayerTrace]]:
-    """The heads' outputs z, [t, h·d], and a trace for each sentence."""
+) -> tuple[Array, list[Attention]]:
+    """The heads' outputs z, [t, h·d], and what made them in each sentence."""
     z = np.empty_like(q)
     by_start = {}
     for rows in groups:
@@ -59,8 +54,17 @@ def run_heads(
         mixed, weights = _attend_in_strips(queries, keys, values, layer)
         z[rows] = _join_heads(mixed)
         for i, start in enumerate(rows[:, 0].tolist()):
-            by_start[start] = LayerTrace(queries[i], keys[i], values[i], weights[i])
+            by_start[start] = Attention(queries[i], keys[i], values[i], weights[i])
     return z, [by_start[start] for start in sorted(by_start)]
+
+
+def switch_off(z: Array, layer: Layer, off: Collection[Head]) -> Array:
+    """Zero ablation, in place: the output of each of this layer's heads in `off` becomes 0."""
+    d = z.shape[1] // layer.heads
+    for head in off:
+        if head.layer.number == layer.number:
+            z[:, head.number * d : (head.number + 1) * d] = 0
+    return z
 
 
 def _attend_in_strips(q: Array, k: Array, v: Array, layer: Layer) -> tuple[Array, Array]:

@@ -1,10 +1,14 @@
 """A checkpoint's tensors under our names, checked against the config."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
 from attention_lab.faults import Fault
 from attention_lab.maths.attention import Array
 from attention_lab.models.hub.checkpoint import Checkpoint
 from attention_lab.models.hub.files import refuse
-from attention_lab.models.network.family import Family, Indices, Part, StoredPart
+from attention_lab.models.network.family import Family, Indices, Part, Readout, StoredPart
 
 # Constants that older releases of transformers saved beside the learned tensors.
 BUFFERS = (
@@ -16,6 +20,7 @@ BUFFERS = (
     "token_type_ids",
 )
 MOST_KEPT = 2 * 10**9  # bytes; the rest of a larger model is read again on each pass
+BLOCK = 2**19  # how many numbers of the output matrix are in memory at once
 
 
 def stored_parts(family: Family) -> dict[str, StoredPart]:
@@ -43,16 +48,38 @@ class CheckpointParameters:
         if family.tied and tied in checkpoint.places:
             unused.setdefault(f"{self._stored['tokens'].name}.weight", tied)
         for part, stored in self._stored.items():
-            self._weights[part] = self._take(unused, f"{stored.name}.weight", stored)
-            if stored.bias and f"{stored.name}.bias" in unused:
-                vector = StoredPart(stored.name, stored.shape[:1])
-                self._biases[part] = self._take(unused, f"{stored.name}.bias", vector)
+            self._find(unused, part, stored)
 
         # A tensor that we would pass over means a variant that we would compute wrongly.
         body = ("embeddings.", *map(family.layer_prefix.format, range(len(family.layers))))
         for name in unused:
             if name.startswith(body) and not name.endswith(BUFFERS):
                 raise refuse(checkpoint.files.name, f"the tensor {name}")
+
+    def add_output(self, family: Family, readout: Readout, size: int) -> None:
+        """Find the final norm and an output head: "output_dense", "output_norm" and "output"."""
+        unused = {_modern(name): name for name in self._checkpoint.places} | self._body_tensors()
+        if family.tied and readout.matrix == family.tied_tokens:
+            unused.setdefault(f"{readout.matrix}.weight", self._weights["tokens"])
+        biases = [unused[name] for name in readout.biases if name in unused]
+        if biases:
+            unused[f"{readout.matrix}.bias"] = biases[0]
+        parts = {
+            **family.final_parts(),
+            "output_dense": readout.dense,
+            "output_norm": readout.norm,
+            "output": StoredPart(readout.matrix, (size, family.width), bias=bool(biases)),
+        }
+        for part, stored in parts.items():
+            if stored:
+                self._find(unused, part, stored)
+                self._stored[part] = stored
+
+    def _find(self, unused: dict[str, str], part: str, stored: StoredPart) -> None:
+        self._weights[part] = self._take(unused, f"{stored.name}.weight", stored)
+        if stored.bias and f"{stored.name}.bias" in unused:
+            vector = StoredPart(stored.name, stored.shape[:1])
+            self._biases[part] = self._take(unused, f"{stored.name}.bias", vector)
 
     def _body_tensors(self) -> dict[str, str]:
         """Tensors by their names in a bare model. With a task head they have a prefix: "bert."."""
@@ -80,10 +107,33 @@ class CheckpointParameters:
         if not self._kept:
             self._room = MOST_KEPT
 
+    @contextmanager
+    def keeping(self) -> Iterator[None]:
+        """Keep parts for some passes, and afterwards only if they were to be kept anyway."""
+        asked = bool(self._room or self._kept)
+        self.keep()
+        try:
+            yield
+        finally:
+            if not asked:
+                self._kept.clear()
+                self._room = 0
+
     def __getitem__(self, name: str) -> Part:
+        return self._recall(name, partial(self._read, name))
+
+    def blocks(self, name: str) -> Iterator[Part]:
+        """A tall matrix, some rows at a time."""
+        height, width = self._stored[name].shape
+        step = max(1, BLOCK // width)
+        for start in range(0, height, step):
+            rows = range(start, min(start + step, height))
+            yield self._recall(f"{name} from {start}", partial(self._read, name, rows))
+
+    def _recall(self, name: str, read: Callable[[], Part]) -> Part:
         if name in self._kept:
             return self._kept[name]
-        part = self._read(name)
+        part = read()
         if part.weight.nbytes <= self._room:
             self._room -= part.weight.nbytes
             # Copies, since a mapped tensor holds its file open, and changes when the file does.
@@ -91,9 +141,9 @@ class CheckpointParameters:
             part = self._kept[name] = Part(part.weight.copy(order="K"), bias)
         return part
 
-    def _read(self, name: str) -> Part:
-        weight = self._checkpoint.tensor(self._weights[name])
-        bias = self._checkpoint.tensor(self._biases[name]) if name in self._biases else None
+    def _read(self, name: str, rows: range | None = None) -> Part:
+        weight = self._checkpoint.tensor(self._weights[name], rows)
+        bias = self._checkpoint.tensor(self._biases[name], rows) if name in self._biases else None
         return Part(weight.T if self._stored[name].transposed else weight, bias)
 
     def rows(self, table: str, indices: Indices) -> Array:

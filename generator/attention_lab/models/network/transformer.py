@@ -1,23 +1,27 @@
-"""The forward pass: a family's embedding, then its block once for each layer.
+"""The forward pass: a family's embedding, then for each layer its two halves around attention.
 
-A block reaches other tokens only through `attend`, so whatever watches or changes attention
-belongs here, and serves every family.
+A family treats every token on its own. Tokens meet only in `attend`, so whatever watches or changes
+attention belongs here, and serves every family.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
 from attention_lab.maths.attention import Array
-from attention_lab.models.network.family import BlockParts, Family, Indices, Inputs, Parameters
-from attention_lab.models.network.heads import LayerTrace, group_by_length, run_heads
+from attention_lab.models.network.family import (
+    BlockParts,
+    Family,
+    Indices,
+    Inputs,
+    Parameters,
+    Updates,
+)
+from attention_lab.models.network.heads import Attention, group_by_length, run_heads, switch_off
+from attention_lab.models.network.traces import LayerTrace, OutputProjection, Stream
+from attention_lab.runs.heads import Head
 
 Batch = Sequence[Sequence[int]]  # a number for each token of each sentence
-
-
-class _SeenEnough(Exception):
-    """Leaves the last block that is traced, since nothing reads the rest of it."""
 
 
 class Transformer:
@@ -25,19 +29,42 @@ class Transformer:
         self.family, self.parameters = family, parameters
 
     def trace(
-        self, batch: Batch, layers: int, segments: Batch | None = None
+        self,
+        batch: Batch,
+        layers: int,
+        segments: Batch | None = None,
+        off: Collection[Head] = (),
+        finish: bool = False,
     ) -> Iterator[list[LayerTrace]]:
-        """Run the first `layers` layers, and yield each one's attention, sentence by sentence."""
+        """Run the first `layers` layers, and yield each one's trace, sentence by sentence.
+
+        Unless asked to `finish`, the last one stops at its attention, and no trace has a stream.
+        """
         x, groups = self.embed(batch, segments)
+        ends = np.cumsum([len(ids) for ids in batch])[:-1]
         for layer in range(layers):
-            x, traces = self._block(x, layer, groups, finish=layer + 1 < layers)
-            yield traces
+            z, seen = self.attend(x, layer, groups, off)
+            streams: Sequence[Stream | None] = [None] * len(batch)
+            if finish:
+                updates = self.update(x, z, layer)
+                by_sentence = [np.split(whole, ends) for whole in (x, z, *updates)]
+                streams = list(map(Stream, *by_sentence))
+                x = updates.outputs
+            elif layer + 1 < layers:
+                x = self.update(x, z, layer).outputs
+            del z  # so that it is not held while the caller works
+            projection = OutputProjection(self.parts(layer), self.family.layers[layer].heads)
+            yield [
+                LayerTrace(each.q, each.k, each.v, each.weights, projection, stream)
+                for each, stream in zip(seen, streams, strict=True)
+            ]
 
     def encode(self, batch: Batch) -> Array:
         """Run every layer, and return each token's vector."""
         x, groups = self.embed(batch)
         for layer in range(len(self.family.layers)):
-            x, _ = self._block(x, layer, groups, finish=True)
+            z, _ = self.attend(x, layer, groups)
+            x = self.update(x, z, layer).outputs
         return x  # [t, e]
 
     def embed(self, batch: Batch, segments: Batch | None = None) -> tuple[Array, list[Indices]]:
@@ -51,19 +78,18 @@ class Transformer:
         )
         return self.family.embed(inputs, self.parameters), group_by_length(inputs)
 
-    def _block(
-        self, x: Array, layer: int, groups: list[Indices], finish: bool
-    ) -> tuple[Array, list[LayerTrace]]:
+    def attend(
+        self, x: Array, layer: int, groups: list[Indices], off: Collection[Head] = ()
+    ) -> tuple[Array, list[Attention]]:
+        """A layer as far as its heads' outputs z, [t, h·d], with what made them."""
         family = self.family
-        traces: list[LayerTrace] = []
+        q, k, v = family.before_attention(x, self.parts(layer))
+        z, seen = run_heads(q, k, v, family.layers[layer], family.speeds(layer), groups)
+        return switch_off(z, family.layers[layer], off), seen
 
-        def attend(q: Array, k: Array, v: Array) -> Array:
-            z, seen = run_heads(q, k, v, family.layers[layer], family.speeds(layer), groups)
-            traces.extend(seen)
-            if not finish:
-                raise _SeenEnough
-            return z
+    def update(self, x: Array, z: Array, layer: int) -> Updates:
+        """The rest of the layer."""
+        return self.family.after_attention(x, z, self.parts(layer))
 
-        with suppress(_SeenEnough):
-            x = family.block(x, BlockParts(self.parameters, layer), attend)
-        return x, traces
+    def parts(self, layer: int) -> BlockParts:
+        return BlockParts(self.parameters, layer)

@@ -53,6 +53,28 @@ def label_tokens(text: str, pieces: list[Piece]) -> Axis:
     return Axis(ids, labels, spaces, words, special, word_labels)
 
 
+def join_axes(start: Axis, whole: Axis) -> Axis:
+    """The tokens of `start` as they are, then the rest of `whole`, which may end its last word."""
+    n = len(start)
+    words, word_labels = list(start.words), list(start.word_labels)
+    for index in range(n, len(whole)):
+        label = whole.word_labels[whole.words[index]]
+        if whole.words[index] != whole.words[index - 1]:
+            word_labels.append(label)
+        else:
+            word_labels[-1] = label
+        words.append(len(word_labels) - 1)
+    return Axis(
+        ids=whole.ids,
+        labels=start.labels + whole.labels[n:],
+        spaces=start.spaces + whole.spaces[n:],
+        words=words,
+        special=start.special + whole.special[n:],
+        word_labels=word_labels,
+        segments=start.segments + start.segments[-1:] * (len(whole) - n),
+    )
+
+
 def visible(text: str) -> str:
     """The text, with a sign in place of whatever would not show."""
     inked = any(unicodedata.category(c)[0] not in "CZM" for c in text)

@@ -1,11 +1,14 @@
 """Reading text as a model does, with the `tokenizers` library."""
 
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from attention_lab.faults import Fault
 from attention_lab.models.hub.files import ModelFiles
-from attention_lab.models.tokens.labels import Piece, label_tokens
+from attention_lab.models.tokens.labels import Piece, join_axes, label_tokens
+from attention_lab.models.tokens.vocabulary import Vocabulary
 from attention_lab.runs.axis import Axis
 
 if TYPE_CHECKING:
@@ -23,6 +26,19 @@ class Tokenizer:
         self._special = {i: token.content for i, token in added.items() if token.special}
         unknown = getattr(self.library.model, "unk_token", None)
         self._unknown = {unknown, "<unk>", "[UNK]"} & {unknown, *self._special.values()}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.library)
+
+    @cached_property
+    def mask(self) -> int | None:
+        """The id of the token that stands for a hidden word."""
+        from attention_lab.models.tokens.settings import named_tokens
+
+        named = named_tokens(self.settings).get("mask_token")
+        names = [named.content] if named else ["[MASK]", "<mask>"]
+        return next((i for i, name in self._special.items() if name in names), None)
 
     def encode(self, text: str, pair: str | None = None, *, framed: bool = True) -> "Encoding":
         """`framed` adds the special tokens that the model expects around a text or a pair."""
@@ -50,12 +66,32 @@ class Tokenizer:
                 piece = piece._replace(unknown=entry)
             elif word is None or id_ in self._special:
                 piece = piece._replace(label=entry, special=True)
-            elif not name.strip(SPACE_MARKS) and not self.library.decode([id_]).strip():
+            else:
                 last = index + 1 == len(names) or owners[index + 1] != owners[index]
-                opens = len(name) == 1 and not last and names[index + 1][0] not in SPACE_MARKS
-                piece = piece._replace(label="␣" * len(name), opens_word=opens)
+                piece = self._show_spaces(piece, name, "" if last else names[index + 1])
             pieces.append(piece)
         return replace(label_tokens(whole, pieces), segments=self.segments(encoding))
+
+    def extend(self, axis: Axis, more: list[int]) -> Axis:
+        """The axis with tokens that the model wrote, labelled from the text that they spell."""
+        ids = [*axis.ids, *more]
+        text, spans = self.vocabulary.spell(ids)
+        names = [self.vocabulary.entry(id_) for id_ in ids]
+        pieces = []
+        for index, (name, following) in enumerate(pairwise([*names, ""])):
+            piece = Piece(ids[index], *spans[index], word=index)
+            if piece.id in self._special or self.library.id_to_token(piece.id) is None:
+                pieces.append(piece._replace(label=name, special=True))
+            else:
+                pieces.append(self._show_spaces(piece, name, following))
+        return join_axes(axis, label_tokens(text, pieces))
+
+    def _show_spaces(self, piece: Piece, name: str, following: str) -> Piece:
+        """Label a token of nothing but spaces. It and the next come as the vocabulary has them."""
+        if name.strip(SPACE_MARKS) or self.library.decode([piece.id]).strip():
+            return piece
+        opens = len(name) == 1 and following != "" and following[0] not in SPACE_MARKS
+        return piece._replace(label="␣" * len(name), opens_word=opens)
 
 
 def _check_unicode(text: str, what: str) -> None:
