@@ -5,7 +5,7 @@
 import { box, el, write } from "../base/dom.js";
 import { exact, isolated, shortened, t } from "../base/strings.js";
 import { unitsFor } from "../frames/frame.js";
-import { brokenLimits } from "../state/limits.js";
+import { whyNot } from "../state/limits.js";
 import { choice, field, toggle } from "./inputs.js";
 
 /**
@@ -113,17 +113,6 @@ export function temperatureSlider(lab) {
     write(value, text);
   };
   return { node, update };
-}
-
-/**
- * Why the data cannot show this value of a key, or "".
- * @param {Lab} lab
- * @param {string} key
- * @param {unknown} value
- */
-function whyNot({ payload, state }, key, value) {
-  const [limit] = brokenLimits(payload, { ...state, [key]: value });
-  return limit ? t(limit.reason) : "";
 }
 
 /** @param {Lab} lab */

@@ -113,7 +113,7 @@ export function leadingKeys({ frame, query, key }) {
  * @param {number} position
  * @param {boolean} sparse
  */
-export function sampled(units, position, sparse) {
+export function numbered(units, position, sparse) {
   const unit = units[position];
   return sparse ? { ...unit, label: `${position} ${isolated(unit.label)}` } : unit;
 }

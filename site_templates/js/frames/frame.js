@@ -7,7 +7,7 @@ import { mergeWords } from "../maths/words.js";
 import { parseHead } from "../runs/heads.js";
 import { measure } from "../runs/measure.js";
 import { axesOf, runKey } from "../runs/run.js";
-import { unitsOf } from "../state/units.js";
+import { lastToken, unitsOf } from "../state/units.js";
 import { sightOf } from "./sight.js";
 
 /**
@@ -15,8 +15,8 @@ import { sightOf } from "./sight.js";
  * @param {State} state
  */
 export function weightsKey(state) {
-  const { head, temperature, scale, mask, words, special } = state;
-  return [runKey(state), head, temperature, scale, mask, words, special].join();
+  const { head, temperature, scale, mask, measure, words, special } = state;
+  return [runKey(state), head, temperature, scale, mask, measure, words, special].join();
 }
 
 /**
@@ -77,7 +77,18 @@ export async function makeFrame(run, state) {
     : mergeWords(tokenWeights, members(queries), members(keys));
   const sight = sightOf(choice, state.mask);
   const frame = { state, run, choice, arrays, axes, sight, tokenWeights, queries, keys, weights };
-  return { ...frame, example: exampleQuery(frame), mostKeys: keys.length };
+  return { ...frame, example: exampleQuery(frame), mostKeys: keys.length, prediction: null };
+}
+
+/**
+ * A frame under a state that has the same weights. The chosen query may change its prediction.
+ * @param {Frame} frame
+ * @param {State} state
+ * @returns {Frame}
+ */
+export function withState(frame, state) {
+  const token = state.query === null ? null : lastToken(frame.queries[state.query]);
+  return { ...frame, state, prediction: frame.run.predict?.(token) ?? null };
 }
 
 /**

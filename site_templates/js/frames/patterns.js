@@ -38,7 +38,12 @@ async function* scoreRuns(results, count, runAt) {
     for (const head of patternHeads(run.layers)) {
       const axis = run.axes[head.layer.keys];
       const keys = targets([axis], () => patternTargets(axis.ids, axis.special));
-      const settings = { temperature: 1, scale: true, mask: ownMask(head.layer) };
+      const settings = {
+        temperature: 1,
+        scale: true,
+        mask: ownMask(head.layer),
+        measure: "weight",
+      };
       const scores = patternScores(await measure(run, [head], settings), keys);
       const means = results.get(head.name) ?? scores.map(() => ({ score: 0, sentences: 0 }));
       results.set(head.name, means);

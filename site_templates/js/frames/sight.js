@@ -1,10 +1,10 @@
 // Which of a frame's cells are masked. A mask counts tokens, and a cell may stand for many.
 
 /** @import { HeadChoice } from "../runs/types.js" */
-/** @import { Unit } from "../state/types.js" */
 /** @import { Frame, Sight } from "./types.js" */
 import { layersOf } from "../runs/heads.js";
 import { maskOf } from "../runs/measure.js";
+import { lastToken } from "../state/units.js";
 
 /**
  * A mean sees whatever any of its layers sees.
@@ -20,9 +20,6 @@ export function sightOf(choice, mask) {
     hideSelf: masks[0].hideSelf,
   };
 }
-
-/** @param {Unit} unit */
-const lastToken = ({ members }) => members[members.length - 1];
 
 /**
  * Whether a key lies wholly before (-1) or after (1) what a query sees, or else 0.

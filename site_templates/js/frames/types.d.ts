@@ -1,5 +1,5 @@
 import type { Matrix } from "../maths/attention.js";
-import type { Axis, HeadArrays, HeadChoice, Run, Source } from "../runs/types.js";
+import type { Axis, HeadArrays, HeadChoice, Prediction, Run, Source } from "../runs/types.js";
 import type { State, Store, Unit } from "../state/types.js";
 
 /** How many tokens to either side of it a query sees, in any of a frame's heads. */
@@ -27,6 +27,7 @@ export interface Frame {
   example: number;
   /** The most keys on either side, so that both can have one colour scale. */
   mostKeys: number;
+  prediction: Prediction | null;
 }
 
 export interface Spot {

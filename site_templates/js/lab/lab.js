@@ -2,9 +2,10 @@
 
 /** @import { Frame, Lab, Side } from "../frames/types.js" */
 /** @import { Source } from "../runs/types.js" */
+/** @import { Baked } from "../sources/baked.js" */
 /** @import { LabElement, Patch, Payload, State } from "../state/types.js" */
 /** @import { Pointer } from "./sides.js" */
-/** @import { Extras } from "./stage.js" */
+/** @import { Addition, Extras } from "./stage.js" */
 import { memo } from "../base/memo.js";
 import { onThemeChange } from "../draw/theme.js";
 import { makeFrame, weightsKey } from "../frames/frame.js";
@@ -154,16 +155,19 @@ export class LiveLab {
  * Start a lab in its opening state, or in the one that the page's address gives.
  * @param {LabElement} element
  * @param {Payload} payload
- * @param {Source} source
+ * @param {Source} plain the kind's source
  * @param {Extras} [extras]
  */
-export async function openLab(element, payload, source, extras = {}) {
-  const { rules, opening } = payload;
+export async function openLab(element, payload, plain, extras = {}) {
+  const { rules, opening, output } = payload;
+  /** @type {{outputs?: Addition}} */
+  const { outputs: addition } = output ? attentionLab.use("kinds/outputs.js") : {};
+  const source = addition?.source(plain, /** @type {Payload & Baked} */ (payload)) ?? plain;
   const linked = linkedPatch(element.id, rules);
   const step = stepper(payload, source);
   // Typed text may need a model, which must not hold up the first drawing.
   const first = await step(opening, { text: "" });
-  const lab = new LiveLab({ element, payload, source }, extras, step, first);
+  const lab = new LiveLab({ element, payload, source }, { ...extras, addition }, step, first);
   // A link that no longer fits the lab is ignored.
   const followed =
     linked &&

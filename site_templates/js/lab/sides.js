@@ -2,6 +2,7 @@
 
 /** @import { Frame, Side, Spot } from "../frames/types.js" */
 /** @import { Patch, State, Store } from "../state/types.js" */
+import { withState } from "../frames/frame.js";
 import { compared } from "../state/state.js";
 import { counterpart, ROLES } from "../state/units.js";
 
@@ -27,12 +28,13 @@ function carried({ query = null, key = null }, from, to) {
  * @returns {Promise<Frame[]>}
  */
 export async function framesOf(state, frameFor) {
-  const first = { ...(await frameFor(state)), state };
+  const first = withState(await frameFor(state), state);
   const own = compared(state);
   if (!own) return [first];
-  const second = { ...(await frameFor(own)) };
-  const followed = carried(state, first, second);
-  second.state = { ...own, query: own.query ?? followed.query, key: own.key ?? followed.key };
+  const other = await frameFor(own);
+  const followed = carried(state, first, other);
+  const selection = { query: own.query ?? followed.query, key: own.key ?? followed.key };
+  const second = withState(other, { ...own, ...selection });
   first.mostKeys = second.mostKeys = Math.max(first.keys.length, second.keys.length);
   return [first, second];
 }

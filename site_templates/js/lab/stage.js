@@ -1,6 +1,9 @@
 // Everything inside a lab, put together: controls, views, read-out, notes and panels.
 
-/** @import { Lab, Part } from "../frames/types.js" */
+/** @import { Lab, Part, Side } from "../frames/types.js" */
+/** @import { Source } from "../runs/types.js" */
+/** @import { Baked } from "../sources/baked.js" */
+/** @import { Payload } from "../state/types.js" */
 import { box, button, el, fill } from "../base/dom.js";
 import { t } from "../base/strings.js";
 import { controlBar } from "../controls/bar.js";
@@ -19,6 +22,13 @@ import { commentary } from "./commentary.js";
  * @property {(lab: Lab) => Part[]} [controls]
  * @property {(lab: Lab) => Part} [typing]
  * @property {Record<string, (lab: Lab) => Part>} [panels]
+ * @property {Addition} [addition]
+ */
+/**
+ * What kinds/outputs.js adds to a lab of any kind.
+ * @typedef {object} Addition
+ * @property {(source: Source, payload: Payload & Baked) => Source} source
+ * @property {Record<string, (side: Side, lab: Lab) => Part>} views
  */
 
 /** @type {Record<string, (lab: Lab) => Part>} */
@@ -79,8 +89,8 @@ function panelArea(lab, makers) {
  * @param {Lab} lab
  * @param {Extras} extras
  */
-export function stage(lab, { controls, typing, panels }) {
-  const area = viewArea(lab);
+export function stage(lab, { controls, typing, panels, addition }) {
+  const area = viewArea(lab, addition?.views);
   /** @type {Part[]} */
   const parts = [
     controlBar(lab, controls?.(lab) ?? [], typing?.(lab)),

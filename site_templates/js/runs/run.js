@@ -9,13 +9,14 @@ import { dotScores } from "../maths/attention.js";
  * @param {Run["axes"]} axes
  * @param {Layer[]} layers
  * @param {Run["arrays"]} compute
+ * @param {Run["valueNorms"]} valueNorms
  * @returns {Run}
  */
-export function makeRun(axes, layers, compute) {
+export function makeRun(axes, layers, compute, valueNorms) {
   const recent = memo(2); // a head for each side of a comparison
   const arrays = (/** @type {Head} */ head, /** @type {boolean} */ scale) =>
     recent([head.name, scale], () => compute(head, scale));
-  return { axes, layers, arrays };
+  return { axes, layers, arrays, valueNorms };
 }
 
 /**
@@ -32,8 +33,8 @@ export function scored({ Q, K, V }, scale) {
  * Equal for two states that have the same run.
  * @param {RunInput} input
  */
-export function runKey({ sentence, text, edits, projection, positions }) {
-  return JSON.stringify([text || sentence, edits, projection, positions]);
+export function runKey({ sentence, text, edits, projection, positions, off, generated }) {
+  return JSON.stringify([text || sentence, edits, projection, positions, off, generated]);
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Matrix } from "../maths/attention.js";
+import type { Matrix, Vector } from "../maths/attention.js";
 
 /** A text as a model reads it. Every list but `word_labels` has one item for each token. */
 export interface Axis {
@@ -51,30 +51,77 @@ export interface HeadArrays {
   V?: Matrix;
 }
 
+/** An id, a label with any leading space, and the natural logarithm of a probability. */
+export type Token = [number, string, number];
+
+/** The lengths of what a layer adds to the residual stream, and what the lens then reads. */
+export interface FlowLayer {
+  attention: number;
+  mlp: number;
+  stream: number;
+  heads: number[];
+  lens: Token[];
+  /** The log probability that the lens gives to the model's final answer. */
+  answer: number;
+}
+
+/** What a model says at one position. */
+export interface Prediction {
+  /** A token's, on the query axis. */
+  position: number;
+  /** Most likely first. */
+  top: Token[];
+  /** Tokens outside `top` that are watched. They are counted in `rest` too. */
+  also: Token[];
+  /** All that is not in `top`: log probabilities and counts. Null where only an effect is baked. */
+  rest: [number, number][] | null;
+  /** It has every layer of the model, shown or not. Null where only an effect is baked. */
+  flow: { embedding: number; layers: FlowLayer[] } | null;
+  /** With heads off, what the intact model says at the same position. */
+  intact: Prediction | null;
+}
+
+/** What switching off each head alone does to one token's probability. */
+export interface Effects {
+  /** As it is shown. */
+  label: string;
+  changes: Map<HeadName, number>;
+}
+
 /** What a model computed on one input. */
 export interface Run {
   axes: Record<string, Axis>;
   layers: Layer[];
   /** With `scale`, the scores are divided by √d. */
   arrays(head: Head, scale: boolean): Promise<HeadArrays>;
+  /** For each key, the length of what the head would pass on from it. */
+  valueNorms(head: Head): Promise<Vector>;
   /** Called while the run is on show, to get its other heads ready between frames. */
   preload?(): void;
+  /** The prediction while this token is chosen, or none is. */
+  predict?(token: number | null): Prediction | null;
+  effects?: Effects;
+  /** Part of the way through a generated text: the whole of it, and how many tokens were given. */
+  generation?: { whole: Axis; prompt: number };
 }
 
-/** The state keys that choose a run. The last three belong to one kind of lab each. */
+/** The state keys that choose a run. Only some labs have those after `text`. */
 export interface RunInput {
   sentence: number;
   text: string;
   edits: string;
   projection: string;
   positions: boolean;
+  off?: string;
+  generated?: number;
 }
 
-/** The state keys that turn a head's scores into weights. */
+/** The state keys that turn a head's scores into weights, and those into a measure. */
 export interface Settings {
   temperature: number;
   scale: boolean;
   mask: string;
+  measure: string;
 }
 
 /** Where a lab's numbers come from. */
@@ -90,4 +137,8 @@ export interface Source {
   headLabels?: string[];
   /** The heads whose Q, K and V are baked, where not all are. */
   detail?: HeadName[];
+  /** The values of `off` that have runs of their own. */
+  offSets?: string[];
+  /** The heads that were off when the author made the run. */
+  alwaysOff?: string[];
 }

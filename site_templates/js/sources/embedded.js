@@ -31,8 +31,11 @@ export function embeddedSource({ layers, sentences, maxWords }, lexicon, synthet
     takesText: true,
     async run(input) {
       if (input.text) await prepare(input.text);
-      return makeRun({ text: synthetic.words(input).axis }, layers, async ({ index }, scale) =>
-        scored(synthetic.head(input, index), scale),
+      return makeRun(
+        { text: synthetic.words(input).axis },
+        layers,
+        async ({ index }, scale) => scored(synthetic.head(input, index), scale),
+        async ({ index }) => synthetic.valueNorms(input, index),
       );
     },
     notes({ text, projection }, { members: [{ index }] }) {

@@ -3,7 +3,14 @@
 /** @import { RunInput } from "../runs/types.js" */
 import { memo } from "../base/memo.js";
 import { project } from "../maths/attention.js";
-import { headMatrices, layerInput, queriesAndKeys } from "../maths/synthetic.js";
+import { norm } from "../maths/measures.js";
+import {
+  HEAD_WIDTH,
+  headMatrices,
+  layerInput,
+  outputMatrix,
+  queriesAndKeys,
+} from "../maths/synthetic.js";
 import { wholeWords } from "../runs/axis.js";
 import { openLexicon, splitWords } from "./lexicon.js";
 
@@ -16,6 +23,8 @@ import { openLexicon, splitWords } from "./lexicon.js";
  */
 export function syntheticLayer(lexicon, sentences) {
   const [texts, inputs, matrices, projections, values] = [4, 4, 24, 48, 32].map(memo);
+  const mixer = memo();
+  const norms = memo(32);
 
   /**
    * A word that the lexicon lacks is left out: it never gets an invented vector.
@@ -41,5 +50,16 @@ export function syntheticLayer(lexicon, sentences) {
     return { E, X, ...W, Q, K, V: values([X, number], () => project(X, W.WV)) };
   }
 
-  return { words, head };
+  /**
+   * The length of each word's value, after the head's rows of W_O.
+   * @param {RunInput} input
+   * @param {number} number
+   */
+  function valueNorms(input, number) {
+    const { V } = head(input, number);
+    const rows = mixer([], outputMatrix).slice(number * HEAD_WIDTH, (number + 1) * HEAD_WIDTH);
+    return norms([V], () => project(V, rows).map(norm));
+  }
+
+  return { words, head, valueNorms };
 }

@@ -1,7 +1,7 @@
 // The source for a lab with typing: baked sentences as usual, and a model in the page for the rest.
 
 /** @import { Manifest, Result } from "../model/types.js" */
-/** @import { Source } from "../runs/types.js" */
+/** @import { Run, Source } from "../runs/types.js" */
 /** @import { Baked } from "./baked.js" */
 import { t } from "../base/strings.js";
 import { createRunner, MAX_TOKENS } from "../model/runner.js";
@@ -43,7 +43,8 @@ export function typedSource(payload) {
   /** @param {string} text */
   async function typedRun(text) {
     const result = await forward(text);
-    return makeRun({ text: result.tokens }, layers, async ({ layer, index }, scale) => {
+    /** @type {Run["arrays"]} */
+    const arrays = async ({ layer, index }, scale) => {
       const d = Number(layer.d);
       const columns = (/** @type {Float32Array} */ all) =>
         rowsOf(all, layer.heads * d).map(
@@ -51,14 +52,19 @@ export function typedSource(payload) {
         );
       const { q, k, v } = result.layers[Number(layer.number)];
       return scored({ Q: columns(q), K: columns(k), V: columns(v) }, scale);
-    });
+    };
+    const noNorms = () => Promise.reject(new RangeError(t("not_for_typed")));
+    return makeRun({ text: result.tokens }, layers, arrays, noNorms);
   }
 
   return {
     ...baked,
     takesText: true,
     run: (input) => (input.text ? typedRun(input.text) : baked.run(input)),
-    notes: ({ text }) => [t(text ? "note_quantised" : "note_baked")],
+    notes: (input, choice) => [
+      ...(baked.notes?.(input, choice) ?? []),
+      t(input.text ? "note_quantised" : "note_baked"),
+    ],
     warmUp: () => started().ready.catch(() => {}),
   };
 }

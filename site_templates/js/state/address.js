@@ -34,7 +34,8 @@ export function linkedPatch(id, rules) {
   const entries = [...new URLSearchParams(part)].map(([key, text]) => {
     const type = rules[key]?.type;
     if (type === "flag") return [key, text === "true" || (text === "false" ? false : text)];
-    const numeric = ["index", "position", "positive"].includes(type) && /^[\d.e+-]+$/.test(text);
+    const numeric =
+      ["index", "position", "positive", "share"].includes(type) && /^[\d.e+-]+$/.test(text);
     return [key, numeric && !Number.isNaN(Number(text)) ? Number(text) : text];
   });
   return Object.fromEntries(entries);

@@ -1,27 +1,50 @@
 // The values that a lab's data cannot show. The build lists them in the payload.
 
-/** @import { Payload, State } from "./types.js" */
+/** @import { Limit, Patch, Payload, State } from "./types.js" */
+import { t } from "../base/strings.js";
 
 /**
- * The limits that a state goes past.
+ * Whether a state goes past a limit.
  * @param {Payload} payload
  * @param {State} state
+ * @param {Limit} limit
  */
-export function brokenLimits({ limits }, state) {
-  const heads = [state.head, state.compare_head ?? state.head];
-  return limits.filter(
-    ({ key, value, unless }) =>
-      state[key] === value && !heads.every((head) => unless.includes(head)),
-  );
+function breaks({ rules }, state, { key, value, unless, when = {} }) {
+  if (value === null ? state[key] === rules[key].default : state[key] !== value) return false;
+  /** @type {Patch} */
+  const facts = { ...state, typed: state.text !== "" };
+  if (Object.keys(when).some((other) => facts[other] !== when[other])) return false;
+  return ![state.head, state.compare_head ?? state.head].every((head) => unless.includes(head));
 }
 
 /**
  * The state with the default in place of each value that cannot be shown.
+ * If such a value is one that the patch asks for, that is an error.
  * @param {Payload} payload
- * @param {State} state
- * @returns {State}
+ * @param {State} asked
+ * @param {Patch} patch
  */
-export function withinLimits(payload, state) {
-  const defaults = brokenLimits(payload, state).map(({ key }) => [key, payload.rules[key].default]);
-  return { ...state, ...Object.fromEntries(defaults) };
+export function withinLimits(payload, asked, patch = {}) {
+  const state = { ...asked };
+  for (const limit of payload.limits) {
+    if (!breaks(payload, state, limit)) continue;
+    if (limit.key in patch) throw new RangeError(t(limit.reason));
+    state[limit.key] = payload.rules[limit.key].default;
+  }
+  return state;
+}
+
+/**
+ * Why the data cannot show this value of a key, or "".
+ * @param {{payload: Payload, state: State}} lab
+ * @param {string} key
+ * @param {unknown} value
+ */
+export function whyNot({ payload, state }, key, value) {
+  try {
+    withinLimits(payload, { ...state, [key]: value }, { [key]: value });
+    return "";
+  } catch (refusal) {
+    return /** @type {RangeError} */ (refusal).message;
+  }
 }

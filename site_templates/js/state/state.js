@@ -5,21 +5,39 @@
 import { t } from "../base/strings.js";
 import { parseHead } from "../runs/heads.js";
 import { axesOf } from "../runs/run.js";
-import { brokenLimits, withinLimits } from "./limits.js";
+import { withinLimits } from "./limits.js";
 import { positionsOf, ROLES, unitsOf, unitWith } from "./units.js";
 
 /** @type {Record<Rule["type"], (value: unknown, rule: Rule) => boolean>} */
 const VALID = {
   choice: (value, rule) => typeof value === "string" && rule.choices.includes(value),
+  set: (value, rule) => setAmong(rule.choices, value) !== undefined,
   index: (value, rule) => Number.isInteger(value) && within(Number(value), rule.count),
   flag: (value) => typeof value === "boolean",
   positive: (value) => Number.isFinite(value) && Number(value) > 0,
+  share: (value) => typeof value === "number" && value > 0 && value <= 1,
   position: (value) => Number.isInteger(value) || typeof value === "string",
   text: (value, rule) => typeof value === "string" && value.length <= rule.count,
 };
 
 /** @type {(index: number, count: number) => boolean} */
 const within = (index, count) => index >= 0 && index < count;
+
+/**
+ * The choice that has the same members as a list of names, or a string of them.
+ * @param {string[]} choices
+ * @param {unknown} value
+ */
+function setAmong(choices, value) {
+  const split = (/** @type {string} */ text) => text.split(/[\s,]+/).filter(Boolean);
+  const names = typeof value === "string" ? split(value) : value;
+  if (!Array.isArray(names)) return undefined;
+  const wanted = new Set(names);
+  return choices.find((choice) => {
+    const members = split(choice);
+    return members.length === wanted.size && members.every((name) => wanted.has(name));
+  });
+}
 
 /**
  * @param {Record<string, Rule>} rules
@@ -33,6 +51,7 @@ function check(rules, key, value) {
   if (!VALID[rule.type](value, rule)) {
     throw new RangeError(`${key} cannot be ${JSON.stringify(value)}`);
   }
+  if (rule.type === "set") return setAmong(rule.choices, value);
   return typeof value === "string" ? value.trim() : value;
 }
 
@@ -67,6 +86,28 @@ export function compared(state) {
 }
 
 /**
+ * @param {Source} source
+ * @param {State} state
+ */
+async function axesAt(source, state) {
+  const run = await source.run(state);
+  return axesOf(run, parseHead(run.layers, state.head));
+}
+
+/**
+ * Whether there are two sides, with as many rows and as many columns as each other.
+ * @param {Source} source
+ * @param {State} state
+ */
+async function canSubtract(source, state) {
+  const second = compared(state);
+  if (!second) return false;
+  const a = await axesAt(source, state);
+  const b = await axesAt(source, second);
+  return ROLES.every((role) => unitsOf(a[role], state).length === unitsOf(b[role], state).length);
+}
+
+/**
  * One side's query and key after a patch: those that it gives, or else the same words as before.
  * @param {Source} source
  * @param {State} now that side's state
@@ -75,8 +116,7 @@ export function compared(state) {
  * @param {string} prefix of that side's state keys
  */
 async function selection(source, now, before, patch, prefix) {
-  const run = await source.run(now);
-  const axes = axesOf(run, parseHead(run.layers, now.head));
+  const axes = await axesAt(source, now);
   const sameText = now.sentence === before?.sentence && now.text === before.text;
 
   /** @param {"query" | "key"} role */
@@ -88,7 +128,8 @@ async function selection(source, now, before, patch, prefix) {
     if (prefix + role in patch) return locate(position, units, prefix + role);
     // A new choice on the first side alone makes the second follow it again.
     if (!sameText || role in patch) return null;
-    return unitWith(unitsOf(axes[role], before)[position].members[0], units);
+    const unit = unitsOf(axes[role], before)[position]; // a step back may have cropped it away
+    return unit ? unitWith(unit.members[0], units) : null;
   }
   return Object.fromEntries(ROLES.map((role) => [prefix + role, place(role)]));
 }
@@ -108,9 +149,11 @@ export async function resolve(payload, source, old, given) {
   );
   const asked = { ...old, ...("sentence" in patch && { text: "" }), ...patch };
   if (asked.text && !source.takesText) throw new RangeError("this lab takes no typed text");
-  const refused = brokenLimits(payload, asked).find(({ key }) => key in patch);
-  if (refused) throw new RangeError(t(refused.reason));
-  const state = withinLimits(payload, asked);
+  const state = withinLimits(payload, asked, patch);
+  if (state.difference && !(await canSubtract(source, state))) {
+    if ("difference" in patch) throw new RangeError(t("no_difference"));
+    state.difference = false;
+  }
 
   const first = await selection(source, state, old, patch, "");
   const second = compared(state);

@@ -2,6 +2,7 @@ import type { HeadName, Layer, RunInput, Settings } from "../runs/types.js";
 
 export interface State extends RunInput, Settings {
   head: HeadName;
+  difference: boolean;
   words: boolean;
   special: boolean;
   query: number | null;
@@ -15,13 +16,16 @@ export interface State extends RunInput, Settings {
   compare_head: HeadName | null;
   compare_query: number | null;
   compare_key: number | null;
+  sampling_temperature?: number;
+  top_k?: number;
+  top_p?: number;
   [key: string]: unknown;
 }
 
 export type Patch = Record<string, unknown>;
 
 export interface Rule {
-  type: "choice" | "index" | "flag" | "positive" | "position" | "text";
+  type: "choice" | "set" | "index" | "flag" | "positive" | "share" | "position" | "text";
   default: unknown;
   choices: string[];
   count: number;
@@ -30,10 +34,23 @@ export interface Rule {
 /** A value that the data cannot show, unless every head on show is one of those listed. */
 export interface Limit {
   key: string;
+  /** Null stands for any value but the default. */
   value: unknown;
   /** A UI string's key. */
   reason: string;
   unless: HeadName[];
+  /** Other values that must hold for it to apply. `typed` is whether there is typed text. */
+  when?: Patch;
+}
+
+/** What a model's output head gives, and the shape of the whole model. */
+export interface Output {
+  kind: "next" | "masked" | "class";
+  /** Whether every position has a prediction. */
+  all: boolean;
+  layers: number;
+  width: number;
+  normFirst: boolean;
 }
 
 export interface Payload {
@@ -43,6 +60,7 @@ export interface Payload {
   limits: Limit[];
   layers: Layer[];
   opening: State;
+  output?: Output | null;
 }
 
 /** What a row or a column stands for: a token, or the tokens of a word. */

@@ -23,6 +23,9 @@ export function unitsOf(axis, { words, special }) {
   return units.filter((unit) => special || !unit.special);
 }
 
+/** @param {Unit} unit */
+export const lastToken = ({ members }) => members[members.length - 1];
+
 /**
  * The positions at which a word stands.
  * @param {string} word

@@ -29,6 +29,7 @@ const BESIDE = {
   text: ["bars"],
   atlas: ["finder", "matrix"],
   steps: [],
+  flow: [],
 };
 
 /**
@@ -48,13 +49,16 @@ function heading(lab, side) {
   return { node: title.node, update, light };
 }
 
-/** @param {Lab} lab */
-export function viewArea(lab) {
+/**
+ * @param {Lab} lab
+ * @param {Record<string, (side: Side, lab: Lab) => Part>} added the parts of a lab with outputs
+ */
+export function viewArea(lab, added = {}) {
   const lens = sharedLens(lab);
   const patterns = patternSurvey(lab, () => {
     if (lab.state.view === "atlas") for (const name of ["atlas", "finder"]) part(name).update();
   });
-  /** @type {Record<string, (side: Side) => Part>} */
+  /** @type {typeof added} */
   const makers = {
     matrix: (side) => matrixView(side, lens),
     ring: ringView,
@@ -67,11 +71,12 @@ export function viewArea(lab) {
     finder: () => finder(lab, patterns),
     stepper: () => stepControls(lab),
     heading: (side) => heading(lab, side),
+    ...added,
   };
   /** @type {Record<string, Part>} */
   const made = {};
   const part = (/** @type {string} */ name, side = lab.sides[0]) => {
-    made[name + side.index] ??= makers[name](side);
+    made[name + side.index] ??= makers[name](side, lab);
     return made[name + side.index];
   };
 

@@ -3,7 +3,7 @@
 /** @import { Drawing } from "../draw/pen.js" */
 /** @import { Scene, Side } from "../frames/types.js" */
 import { fixed, t } from "../base/strings.js";
-import { fitted, labelType, leadingKeys, sampled, widest, withRoom } from "../draw/labels.js";
+import { fitted, labelType, leadingKeys, numbered, widest, withRoom } from "../draw/labels.js";
 import { isMasked } from "../frames/sight.js";
 import { beam, linksOf, sceneView } from "./view.js";
 
@@ -40,13 +40,13 @@ function drawLines(scene, width) {
       }
       for (const i of withRoom(frame.queries.length, pitch, [query])) {
         const type = labelType(frame.queries[i], i === query && "query");
-        const label = fitted(sampled(frame.queries, i, pitch < 13).label, room, type);
+        const label = fitted(numbered(frame.queries, i, pitch < 13).label, room, type);
         pen.text(label, left - 8, yOf(i), { ...type, align: "right" });
       }
       for (const j of withRoom(frame.keys.length, pitch, leadingKeys(scene))) {
         const type = labelType(frame.keys[j], j === key && "key");
         pen.text(
-          fitted(sampled(frame.keys, j, pitch < 13).label, room, type),
+          fitted(numbered(frame.keys, j, pitch < 13).label, room, type),
           right + 8,
           yOf(j),
           type,

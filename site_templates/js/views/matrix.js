@@ -11,7 +11,7 @@ import { memo } from "../base/memo.js";
 import { sum } from "../base/numbers.js";
 import { fixed, t } from "../base/strings.js";
 import { LEGEND, usesRoot, weightCells, weightLegend, weightLevel } from "../draw/cells.js";
-import { fitted, labelType, leadingKeys, sampled, widest, withRoom } from "../draw/labels.js";
+import { fitted, labelType, leadingKeys, numbered, widest, withRoom } from "../draw/labels.js";
 import { hasBlankCorner, isMasked } from "../frames/sight.js";
 import { sceneView } from "./view.js";
 import { zoomButtons } from "./zoom.js";
@@ -59,7 +59,7 @@ function paintLabels(pen, scene, part, at, width) {
   pen.text(t("queries"), at.start + 7, top + at.down / 2, { ...turned, align: "center" });
 
   for (const i of withRoom(part.rows, cell, [query === null ? null : query - part.row], 11)) {
-    const [unit, y] = [sampled(frame.queries, part.row + i, cell < 11), top + (i + 0.5) * cell];
+    const [unit, y] = [numbered(frame.queries, part.row + i, cell < 11), top + (i + 0.5) * cell];
     const type = { ...labelType(unit, part.row + i === query && "query"), size };
     pen.text(fitted(unit.label, at.labels, type), left - 7, y, { ...type, align: "right" });
     if (at.sums < 34) continue;
@@ -72,7 +72,7 @@ function paintLabels(pen, scene, part, at, width) {
 
   const first = leadingKeys(scene).map((j) => (j === null ? j : j - part.column));
   for (const j of withRoom(part.columns, cell, first, 11)) {
-    const [unit, x] = [sampled(frame.keys, part.column + j, cell < 11), left + (j + 0.5) * cell];
+    const [unit, x] = [numbered(frame.keys, part.column + j, cell < 11), left + (j + 0.5) * cell];
     const type = { ...labelType(unit, part.column + j === key && "key"), size, angle };
     const room = Math.min(at.longest, crowded ? (width - x - 4) / 0.574 : Infinity);
     const align = angle ? "left" : "center";
