@@ -16,6 +16,8 @@ import numpy as np
 import sentence_transformers
 import torch
 import transformers as hf
+from hooked import unrounded_softmax
+from make_outputs import record_outputs
 from safetensors.torch import load_file, save_file
 from tokenizer_cases import CASES, CHAT, TEXTS
 from variants import CONFIGS, copy_tiny
@@ -92,11 +94,23 @@ TINY = {
         | {"norm_bias": True, "attention_bias": True, "mlp_bias": True},
     ),
 }
-
-
-def unrounded_softmax(scores, dim, dtype=None):
-    """transformers rounds scores to float32 here, even in a float64 model."""
-    return scores.softmax(dim)
+# Checkpoints for the output heads that those lack.
+NARROW = WIDE | {"hidden_size": 8, "num_hidden_layers": 2, "pad_token_id": 0}
+CLASSES = NARROW | {"id2label": {0: "Bad", 1: "So-so", 2: "Good"}}
+WITH_HEADS = {
+    "bert-pretraining": (hf.BertForPreTraining, NARROW | {"tie_word_embeddings": False}),
+    "distilbert-masked": (hf.DistilBertForMaskedLM, NARROW | {"hidden_dim": 12}),
+    "roberta-masked": (hf.RobertaForMaskedLM, NARROW | {"hidden_act": "relu"}),
+    "roberta-class": (hf.RobertaForSequenceClassification, CLASSES),
+    "modernbert-class": (
+        hf.ModernBertForSequenceClassification,
+        CLASSES
+        | {"cls_token_id": 2, "sep_token_id": 3, "local_attention": 6}
+        | {"classifier_bias": True, "classifier_activation": "silu"},
+    ),
+    "gpt2-class": (hf.GPT2ForSequenceClassification, CLASSES | {"n_inner": 12}),
+    "llama-class": (hf.LlamaForSequenceClassification, CLASSES),
+}
 
 
 def attentions(name, inputs, dtype=torch.float32):
@@ -158,9 +172,10 @@ def save_tiny(name, kind, settings):
 
 def main(scratch):
     record_tokenizers(scratch)
-    for name, recipe in TINY.items():
+    for name, recipe in (TINY | WITH_HEADS).items():
         if not (OUT / name).exists():  # baked data in other tests depends on these bytes
             save_tiny(name, *recipe)
+    record_outputs(scratch)
     folders = {name: OUT / name for name in TINY}
     folders |= {name: copy_tiny(tiny, scratch / name, new) for name, (tiny, new) in CONFIGS.items()}
     arrays = {name: attentions(at, [{"input_ids": TINY_IDS}])[0] for name, at in folders.items()}

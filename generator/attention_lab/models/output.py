@@ -113,9 +113,7 @@ def _kind(family: Family) -> str:
     if kind is None and name.endswith("Model"):
         raise Fault(f"{model} was saved as a {name}, which has no output head")
     if kind not in family.readouts():
-        raise Fault(
-            f"{model} is a {name}, whose output head Attention Lab does not implement"
-        )
+        raise Fault(f"{model} is a {name}, whose output head Attention Lab does not implement")
     return kind
 
 

@@ -15,6 +15,7 @@ BYTES = {letter: bytes([byte]) for byte, letter in LETTERS.items()}
 
 BYTE_TOKEN = re.compile(r"<0x([0-9A-F]{2})>")  # how SentencePiece writes a byte, and so do we
 STRAY_BYTE = re.compile("[\udc80-\udcff]")  # as Python's "surrogateescape" decodes one
+SURROGATE = re.compile("[\ud800-\udfff]")  # not valid Unicode
 UNSIGNED = str.maketrans({"␣": " "} | {sign: hidden for hidden, sign in SIGNS.items()})
 
 
@@ -43,17 +44,18 @@ class Vocabulary:
     def ids(self, text: str) -> list[int]:
         """The tokens that are this text, after a space or not. A label's signs are understood."""
         normalizer = self._library.normalizer
+        if SURROGATE.search(text):
+            return []
         if text in self._added.values() and text.strip():
             return [self._library.token_to_id(text)]
         if self._wordpiece:
             word = normalizer.normalize_str(text) if normalizer else text
-            found = [self._library.token_to_id(word.strip())]
-        else:
-            if normalizer and "a" in normalizer.normalize_str("A"):
-                text = text.lower()
-            found = self._with_or_without_space(text)
-            found = found or self._with_or_without_space(text.translate(UNSIGNED))
-        return [id_ for id_ in found if id_ is not None]
+            id_ = self._library.token_to_id(word.strip())
+            return [] if id_ is None else [id_]
+        if normalizer and "a" in normalizer.normalize_str("A"):
+            text = text.lower()
+        as_written = self._with_or_without_space(text.encode())
+        return as_written or self._with_or_without_space(_unsigned(text))
 
     def spell(self, ids: Sequence[int]) -> tuple[str, list[tuple[int, int]]]:
         """The text of some tokens, and the characters that each stands for, in whole or in part."""
@@ -76,15 +78,21 @@ class Vocabulary:
         byte = BYTE_TOKEN.fullmatch(entry)
         return bytes.fromhex(byte[1]) if byte else entry.replace("▁", " ").encode()
 
-    def _with_or_without_space(self, text: str) -> list[int]:
-        texts = [f" {text}", text] if text[:1].strip() else [text]
-        return [id_ for each in texts for id_ in self._spelt(each)]
+    def _with_or_without_space(self, raw: bytes) -> list[int]:
+        spellings = [b" " + raw, raw] if raw[:1].strip() else [raw]
+        return [id_ for each in spellings for id_ in self._spelt(each)]
 
-    def _spelt(self, text: str) -> list[int]:
-        """The tokens of exactly this text."""
-        raw = text.encode(errors="surrogatepass")
+    def _spelt(self, raw: bytes) -> list[int]:
+        """The tokens of exactly these bytes."""
+        text = raw.decode(errors="replace")
         entries = [text, text.replace(" ", "▁"), "".join(LETTERS[byte] for byte in raw)]
         if len(raw) == 1:
             entries.append(f"<0x{raw[0]:02X}>")
         ids = dict.fromkeys(map(self._library.token_to_id, entries))
         return [id_ for id_ in ids if id_ is not None and self._bytes(id_) == raw]
+
+
+def _unsigned(label: str) -> bytes:
+    """What a label with signs stands for."""
+    parts = BYTE_TOKEN.split(label.translate(UNSIGNED))  # text and bytes by turns
+    return b"".join(bytes.fromhex(part) if i % 2 else part.encode() for i, part in enumerate(parts))
