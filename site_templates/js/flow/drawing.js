@@ -1,0 +1,78 @@
+// The whole model for one token, from top to bottom, as sections that share a plan.
+
+/** @import { Drawing } from "../draw/pen.js" */
+/** @import { Journey, Plan, Target } from "./types.js" */
+import { clamp } from "../base/numbers.js";
+import { t } from "../base/strings.js";
+import { entrance, exit, STAGE } from "./ends.js";
+import { headsCard } from "./heads.js";
+import { blockWidth, headings, layerRow } from "./layers.js";
+import { note } from "./marks.js";
+
+const GUTTER = 36; // for the layers' numbers
+const LEFT = 80; // the least room for the headings on either side of the stream
+const RIGHT = 68;
+const WIDEST = 420; // of the model itself; the lens has the rest
+
+/**
+ * One scale serves the stream and the arrows. Lengths in one model differ a hundredfold, so it
+ * follows their square root. The stream runs wherever that scale can be largest.
+ * @type {(journey: Journey, width: number, lit: Target) => Plan}
+ */
+function planOf(journey, width, lit) {
+  const { embedding, layers } = journey;
+  const lens = clamp(Math.round(0.56 * width), LEFT + RIGHT, WIDEST);
+  const roots = [embedding, ...layers.map((layer) => layer.stream)].map(Math.sqrt);
+  /** @type {(added: number, i: number) => (room: number) => number} */
+  const scaleIn = (added, i) => {
+    const reach = Math.sqrt(added) + Math.max(roots[i], roots[i + 1]) / 2;
+    const block = blockWidth(added) + 4;
+    return (room) => (room - block) / reach;
+  };
+  const left = layers.map((layer, i) => scaleIn(layer.attention, i));
+  const right = layers.map((layer, i) => scaleIn(layer.mlp, i));
+  let best = { stream: LEFT, scale: 0 };
+  for (let x = LEFT; x <= lens - RIGHT; x += 2) {
+    const scale = Math.min(...left.map((f) => f(x - GUTTER)), ...right.map((f) => f(lens - x)));
+    if (scale > best.scale) best = { stream: x, scale };
+  }
+  const thickest = Math.min(STAGE - 12, width / 9);
+  const scale = Math.min(best.scale, thickest / Math.max(...roots));
+  const size = (/** @type {number} */ length) => scale * Math.sqrt(length);
+  return { ...journey, width, stream: best.stream, lens, size, lit };
+}
+
+/**
+ * @param {Drawing[]} sections
+ * @returns {Drawing}
+ */
+export function stacked(sections) {
+  const tops = [0];
+  for (const [i, { height }] of sections.entries()) tops.push(tops[i] + height);
+  return {
+    height: tops[sections.length],
+    paint(pen) {
+      for (const [i, { paint }] of sections.entries()) pen.moved(0, tops[i], paint);
+    },
+    hit(x, y) {
+      const i = tops.findLastIndex((top) => top <= y);
+      return sections[i]?.hit?.(x, y - tops[i]) ?? null;
+    },
+  };
+}
+
+/** @type {(journey: Journey, width: number, lit: Target) => Drawing} */
+export function drawFlow(journey, width, lit) {
+  const plan = planOf(journey, width, lit);
+  const { layers, output, open } = plan;
+  const rows = layers.map((_, layer) => layerRow(plan, layer));
+  if (open !== null) rows.splice(open + 1, 0, headsCard(plan, open));
+  const legend = [
+    "flow_scale",
+    open === null ? "flow_choose" : "flow_bars",
+    output.normFirst ? "flow_norm_first" : "flow_norm_after",
+    ...(layers.some((layer) => layer.off.length) ? ["flow_off"] : []),
+  ];
+  const words = note(legend.map((key) => t(key)).join(" "), 0.95 * width);
+  return stacked([entrance(plan), headings(plan), ...rows, exit(plan), words]);
+}

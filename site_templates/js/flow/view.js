@@ -1,0 +1,103 @@
+// The flow view: the whole model for one token. A layer opens its heads, and a head its arithmetic.
+
+/** @import { Lab, Side } from "../frames/types.js" */
+/** @import { Patch } from "../state/types.js" */
+/** @import { View } from "../views/view.js" */
+/** @import { Journey, Target } from "./types.js" */
+import { box } from "../base/dom.js";
+import { clamp } from "../base/numbers.js";
+import { t } from "../base/strings.js";
+import { arrowStep, figure } from "../draw/figure.js";
+import { headName } from "../runs/heads.js";
+import { unitsOf, unitWith } from "../state/units.js";
+import { drawFlow, stacked } from "./drawing.js";
+import { journeyOf, journeyTable, listed } from "./journey.js";
+import { note } from "./marks.js";
+
+/** @type {(side: Side, lab: Lab) => View} */
+export function flowView(side, lab) {
+  const { layers } = lab.source;
+  const equivalent = box("lab-unseen");
+  /** @type {Journey | null} */
+  let journey = null;
+  /** @type {Target} */
+  let lit = {};
+
+  const caveat = () =>
+    side.frame.prediction?.flow ? "" : t(journey ? "flow_intact" : "flow_none");
+
+  /** @param {number} width */
+  function draw(width, target = {}) {
+    const above = caveat() ? [note(caveat(), width, { size: 12, bold: true })] : [];
+    return stacked(journey ? [...above, drawFlow(journey, width, target)] : above);
+  }
+
+  /**
+   * The patch that opens a layer, or none, and chooses a head of it, or none.
+   * @type {(number?: number | null, head?: number | null) => Patch}
+   */
+  function opening(number, head = null) {
+    const key = side.index && lab.state.compare_head !== null ? "compare_head" : "head";
+    return { [key]: headName(layers.find((layer) => layer.number === number) ?? null, head) };
+  }
+
+  /** @param {Target} target */
+  function pick({ token, layer, head }) {
+    const { state, axes, queries } = side.frame;
+    if (!journey) return;
+    if (token !== undefined) return side.select({ query: unitWith(token, queries) });
+    if (head === undefined) return lab.act(opening(layer === journey.open ? null : layer));
+    // The predicted token may be a special one that is hidden.
+    const special = state.special || axes.query.special[journey.position];
+    const query = unitWith(journey.position, unitsOf(axes.query, { ...state, special }));
+    const role = side.index ? "compare_query" : "query";
+    lab.act({ ...opening(layer, head), special, [role]: query, view: "steps" });
+    // This picture is about to go, and would take the keyboard's focus with it.
+    const follow = () =>
+      lab.element.querySelectorAll(".lab-steps")[side.index]?.querySelector("canvas")?.focus();
+    lab.element.addEventListener("change", follow, { once: true });
+  }
+
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    if (!journey) return false;
+    const { open, head, position } = journey;
+    const { queries } = side.frame;
+    const [down, right] = arrowStep(event) ?? [];
+    if (down) {
+      const at = layers.findIndex((layer) => layer.number === open);
+      lab.act(opening(layers[clamp(at + down, 0, layers.length - 1)].number));
+    } else if (right && open !== null) {
+      lab.act(opening(open, clamp((head ?? -1) + right, 0, journey.layers[open].heads.length - 1)));
+    } else if (right && journey.output.all) {
+      const query = (unitWith(position, queries) ?? -1) + right;
+      side.select({ query: clamp(query, 0, queries.length - 1) });
+    } else if (event.key === "Enter" && open !== null) pick({ layer: open, head: head ?? 0 });
+    else if (event.key === "Escape") lab.act(opening());
+    else return false;
+    return true;
+  }
+
+  const view = figure((width) => draw(width, lit), {
+    label() {
+      if (!journey) return caveat();
+      const token = journey.tokens[journey.position].label;
+      return `${caveat()} ${t("about_flow", { token, answers: listed(journey.top) })}`;
+    },
+    point(target) {
+      if (JSON.stringify(target ?? {}) === JSON.stringify(lit)) return;
+      lit = target ?? {};
+      view.update();
+    },
+    pick,
+    press,
+  });
+
+  function update() {
+    journey = journeyOf(lab, side.frame);
+    lit = {};
+    view.update();
+    equivalent.replaceChildren(journey ? journeyTable(journey) : "");
+  }
+  return { node: box("lab-flow", view.node, equivalent), update, draw };
+}
