@@ -24,13 +24,13 @@ REAL = {
     "smollm2": Case(
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         MARY,
-        ((12, 1), (20, 4), (27, 2)),
+        ((20, 0), (23, 5), (28, 1)),
         (20, 4),
         effects=True,
     ),
     "sst2": Case(
         "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
-        "It is slow, but not without charm, I suppose.",
+        "The plot is thin, the acting is decent.",
         effects=True,
     ),
     "roberta": Case("FacebookAI/roberta-base", "The <mask> sat on the mat."),
