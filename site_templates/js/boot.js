@@ -133,7 +133,12 @@
     }
 
     weights() {
-      return this.#lab?.frames[0].weights.map((row) => Array.from(row));
+      const frame = this.#lab?.difference ?? this.#lab?.frames[0];
+      return frame?.weights.map((row) => Array.from(row));
+    }
+
+    predictions() {
+      return this.#lab?.predictions(this.#lab.frames[0]);
     }
 
     /** @param {Record<string, unknown>} patch */

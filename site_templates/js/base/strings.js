@@ -32,6 +32,14 @@ export function fixed(x, digits = 2) {
 }
 
 /**
+ * A change: with its plus sign, unless it rounds to nothing.
+ * @param {number} x
+ */
+export function signed(x, digits = 2) {
+  return (Number(x.toFixed(digits)) > 0 ? "+" : "") + fixed(x, digits);
+}
+
+/**
  * A score, with about the three digits that a person would read out.
  * @param {number} x
  */

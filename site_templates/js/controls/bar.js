@@ -6,11 +6,14 @@ import { t } from "../base/strings.js";
 import { headsOf } from "../runs/heads.js";
 import { compareChoices, headLists } from "./heads.js";
 import {
-  maskChoice,
+  differenceToggle,
+  LOGARITHMIC,
+  offChoice,
+  reasonedChoice,
   scaleToggle,
   sentenceChoice,
+  stateSlider,
   stateToggle,
-  temperatureSlider,
   wordChoice,
 } from "./state.js";
 
@@ -41,15 +44,23 @@ function secondQuery(lab) {
  * @returns {Part}
  */
 export function controlBar(lab, own, typing) {
-  const { source } = lab;
+  const { source, payload } = lab;
   const texts = typing ? [typing] : [];
   if (source.sentences.length > 1 || typing) texts.unshift(sentenceChoice(lab));
-  const main = [wordChoice(lab.sides[0], "query"), secondQuery(lab), temperatureSlider(lab)];
+  const main = [
+    wordChoice(lab.sides[0], "query"),
+    secondQuery(lab),
+    differenceToggle(lab),
+    stateSlider(lab, "temperature", LOGARITHMIC),
+  ];
   if (headsOf(source.layers).length > 1) main.unshift(headLists(lab));
-  main.push(...own, ...(own.length ? [maskChoice(lab)] : []));
+  // A lab with outputs has this list beside its prediction.
+  if (payload.rules.off && !payload.output) main.push(offChoice(lab));
+  main.push(...own, ...(own.length ? [reasonedChoice(lab, "mask")] : []));
 
   const rare = [
-    ...(own.length ? [] : [maskChoice(lab)]),
+    reasonedChoice(lab, "measure"),
+    ...(own.length ? [] : [reasonedChoice(lab, "mask")]),
     ...compareChoices(lab),
     scaleToggle(lab),
     ...(source.trained ? [stateToggle(lab, "words"), stateToggle(lab, "special")] : []),

@@ -88,29 +88,42 @@ export function wordChoice(side, role, label = t(role)) {
 }
 
 /**
- * The slider is logarithmic, so that halving and doubling τ are equal moves.
+ * A slider's range, and the way from its place to a state key's value and back.
+ * @typedef {object} Scale
+ * @property {{min: number, max: number, step: number}} range
+ * @property {(place: number) => number} valueAt
+ * @property {(value: number) => number} placeOf
+ * @property {(value: number) => string} text
+ */
+
+/**
+ * Halving and doubling a temperature are equal moves.
+ * @type {Scale}
+ */
+export const LOGARITHMIC = {
+  range: { min: -1, max: 1, step: 0.05 },
+  valueAt: (place) => Number((10 ** place).toPrecision(2)),
+  placeOf: Math.log10,
+  text: exact,
+};
+
+/**
  * @param {Lab} lab
+ * @param {string} key
+ * @param {Scale} scale
  * @returns {Part}
  */
-export function temperatureSlider(lab) {
-  const value = el("span", { className: "lab-value", ariaHidden: "true" });
-  const oninput = () =>
-    lab.act({ temperature: Number((10 ** input.valueAsNumber).toPrecision(2)) });
-  const input = el("input", {
-    type: "range",
-    name: "temperature",
-    min: -1,
-    max: 1,
-    step: 0.05,
-    oninput,
-  });
-  const node = field(t("temperature"), box("lab-slider", input, value));
-  node.classList.add("lab-temperature");
+export function stateSlider(lab, key, { range, valueAt, placeOf, text }) {
+  const shown = el("span", { className: "lab-value", ariaHidden: "true" });
+  const oninput = () => lab.act({ [key]: valueAt(input.valueAsNumber) });
+  const input = el("input", { type: "range", name: key, ...range, oninput });
+  const node = field(t(key), box("lab-slider", input, shown));
+  node.classList.add("lab-dial");
   const update = () => {
-    const text = exact(lab.state.temperature);
-    input.ariaValueText = text;
-    if (!input.matches(":active")) input.valueAsNumber = Math.log10(lab.state.temperature);
-    write(value, text);
+    const value = Number(lab.state[key]);
+    input.ariaValueText = text(value);
+    if (!input.matches(":active")) input.valueAsNumber = placeOf(value);
+    write(shown, text(value));
   };
   return { node, update };
 }
@@ -121,19 +134,49 @@ export function scaleToggle(lab) {
 }
 
 /**
+ * A list of a key's choices, which says why any cannot be had.
  * @param {Lab} lab
+ * @param {"mask" | "measure"} key
  * @returns {Part}
  */
-export function maskChoice(lab) {
-  const { choices } = lab.payload.rules.mask;
-  const reasons = () => choices.map((mask) => whyNot(lab, "mask", mask));
-  const list = stateChoice(lab, "mask", () =>
-    reasons().map((reason, i) => [choices[i], t(`mask_${choices[i]}`), !!reason]),
+export function reasonedChoice(lab, key) {
+  const { choices } = lab.payload.rules[key];
+  const reasons = () => choices.map((value) => whyNot(lab, key, value));
+  const list = stateChoice(lab, key, () =>
+    reasons().map((reason, i) => [choices[i], t(`${key}_${choices[i]}`), !!reason]),
   );
   const why = el("small");
   const update = () => {
     list.update();
-    write(why, reasons().find(Boolean) ?? "");
+    write(why, [...new Set(reasons())].join(" ").trim());
   };
   return { node: box("lab-reasoned", list.node, why), update };
+}
+
+/**
+ * The switch from two pictures to their difference, which is there only in a comparison.
+ * @param {Lab} lab
+ * @returns {Part}
+ */
+export function differenceToggle(lab) {
+  const shapes = () => lab.sides.map(({ frame }) => `${frame.queries.length} ${frame.keys.length}`);
+  const tick = stateToggle(lab, "difference", () =>
+    new Set(shapes()).size > 1 ? t("no_difference") : "",
+  );
+  const update = () => {
+    tick.node.hidden = lab.sides.length === 1;
+    tick.update();
+  };
+  return { node: tick.node, update };
+}
+
+/**
+ * The sets of heads that the page holds runs for, and any other head that is off now.
+ * @param {Lab} lab
+ */
+export function offChoice(lab) {
+  return stateChoice(lab, "off", () => {
+    const sets = new Set(["", ...(lab.source.offSets ?? []), lab.state.off ?? ""]);
+    return [...sets].map((set) => [set, set.replaceAll(",", ", ") || t("none")]);
+  });
 }

@@ -4,8 +4,9 @@
 /** @import { Matrix } from "../maths/attention.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { Ramp } from "./theme.js" */
-import { brief, exact, fixed, t } from "../base/strings.js";
+import { brief, exact, fixed } from "../base/strings.js";
 import { beyondSight, hasBlankCorner } from "../frames/sight.js";
+import { shortName } from "../frames/wording.js";
 import { textWidth } from "./labels.js";
 
 /** @typedef {{columns: number, rows: number, levels: Uint8Array}} Cells level 0 is empty */
@@ -20,22 +21,21 @@ export function usesRoot(frame) {
 }
 
 /** @type {(weight: number, root: boolean) => number} */
-export const weightLevel = (weight, root) =>
+const weightLevel = (weight, root) =>
   (1.5 + 254 * Math.min(1, root ? Math.sqrt(weight) : weight)) | 0;
 
 /** @type {(value: number, limit: number) => number} */
 export const signedLevel = (value, limit) => (128.5 + (127 * value) / (limit || 1)) | 0;
 
 /**
- * The largest size in a matrix.
- * @param {Matrix} matrix
+ * The ramp that a frame's numbers are shaded with, and each one's level on it.
+ * @param {Frame} frame
+ * @returns {{ramp: "weights" | "signed", level(value: number): number}}
  */
-export function peak(matrix) {
-  let most = 0;
-  for (const row of matrix) {
-    for (let j = 0; j < row.length; j++) if (Math.abs(row[j]) > most) most = Math.abs(row[j]);
-  }
-  return most;
+export function shadingOf(frame, root = usesRoot(frame)) {
+  const { difference } = frame;
+  if (difference) return { ramp: "signed", level: (value) => signedLevel(value, difference.limit) };
+  return { ramp: "weights", level: (weight) => weightLevel(weight, root) };
 }
 
 /**
@@ -82,7 +82,7 @@ export function whole(matrix) {
  * @param {number} most cells a side
  */
 export function weightCells(frame, part, most, root = usesRoot(frame)) {
-  const cells = cellsOf(frame.weights, part, [most, most], (weight) => weightLevel(weight, root));
+  const cells = cellsOf(frame.weights, part, [most, most], shadingOf(frame, root).level);
   if (!hasBlankCorner(frame)) return cells;
   const { rows, columns, levels } = cells;
   // The first query in each row of cells, and the first key in each column.
@@ -108,6 +108,7 @@ const GRADIENT = {
 };
 
 export const LEGEND = 34; // its height
+export const LEGEND_WIDTH = 178; // with its name
 
 /**
  * @param {Pen} pen
@@ -129,15 +130,18 @@ function legend(pen, { x, y, width }, ramp, ticks) {
  * @param {Pen} pen
  * @param {number} x
  * @param {number} y
- * @param {boolean} root
+ * @param {Frame} frame
  */
-export function weightLegend(pen, x, y, root) {
-  pen.text(t("weight"), x, y + 8, { size: 12, fill: "muted" });
-  const place = { x: x + textWidth(t("weight"), { size: 12 }) + 8, y, width: 130 };
+export function frameLegend(pen, x, y, frame, root = usesRoot(frame)) {
+  const name = shortName(frame);
+  pen.text(name, x, y + 8, { size: 12, fill: "muted" });
+  const indent = textWidth(name, { size: 12 }) + 8;
+  const place = { x: x + indent, y, width: LEGEND_WIDTH - indent };
   /** @type {[number, string][]} */
   const ticks = (root ? [0, 0.1, 0.5, 1] : [0, 0.5, 1]).map((w) => [root ? w ** 0.5 : w, exact(w)]);
-  legend(pen, place, pen.theme.weights, ticks);
-  return place.x + place.width;
+  if (frame.difference) signedLegend(pen, place.x, y, place.width, frame.difference.limit);
+  else legend(pen, place, pen.theme.weights, ticks);
+  return x + LEGEND_WIDTH;
 }
 
 /**

@@ -3,7 +3,7 @@
 /** @import { Scene } from "../frames/types.js" */
 /** @import { Unit } from "../state/types.js" */
 /** @import { Type } from "./pen.js" */
-import { strongest } from "../base/numbers.js";
+import { bySize } from "../base/numbers.js";
 import { isolated } from "../base/strings.js";
 import { contextOf, fontOf } from "./pen.js";
 import { theme } from "./theme.js";
@@ -103,7 +103,7 @@ export function withRoom(count, pitch, first, room = 13) {
  * @param {Scene} scene
  */
 export function leadingKeys({ frame, query, key }) {
-  return [key, ...(query === null ? [] : strongest(frame.weights[query], 5))];
+  return [key, ...(query === null ? [] : bySize(frame.weights[query], 5))];
 }
 
 /**

@@ -4,7 +4,7 @@
 /** @import { Ramp, Theme } from "./theme.js" */
 import { el } from "../base/dom.js";
 
-/** @typedef {{fill?: string, stroke?: string, width?: number, alpha?: number, radius?: number}} Look */
+/** @typedef {{fill?: string, stroke?: string, width?: number, alpha?: number, radius?: number, dash?: number[]}} Look */
 /**
  * @typedef {object} Type
  * @property {string} [fill]
@@ -88,7 +88,8 @@ export function paintCanvas(canvas, drawing, { width, density, theme }) {
   let font = "";
 
   /** @type {(shape: Path2D, look: Look) => void} */
-  const mark = (shape, { fill, stroke, width = 1, alpha = 1 }) => {
+  const mark = (shape, { fill, stroke, width = 1, alpha = 1, dash = [] }) => {
+    context.setLineDash(dash);
     context.globalAlpha = alpha;
     if (fill) Object.assign(context, { fillStyle: colour(fill) }).fill(shape);
     if (stroke)

@@ -21,10 +21,11 @@ export function toSvg(drawing, { width, theme, title }) {
     return parent?.appendChild(node) ?? node;
   };
   const colour = (name = "none") => theme.colours[name] ?? name;
-  const styled = (/** @type {Look} */ { fill, stroke, width, alpha }) => ({
+  const styled = (/** @type {Look} */ { fill, stroke, width, alpha, dash }) => ({
     fill: colour(fill),
     stroke: stroke && colour(stroke),
     "stroke-width": width,
+    "stroke-dasharray": dash?.join(" "),
     opacity: alpha,
   });
 

@@ -3,9 +3,10 @@
 /** @import { Drawing } from "../draw/pen.js" */
 /** @import { Matrix } from "../maths/attention.js" */
 /** @import { FigureParts, Host } from "./element.js" */
+import { peak } from "../base/numbers.js";
 import { fixed, t } from "../base/strings.js";
 import { choice, field } from "../controls/inputs.js";
-import { cellsOf, LEGEND, peak, signedLegend, signedLevel, whole } from "../draw/cells.js";
+import { cellsOf, LEGEND, signedLegend, signedLevel, whole } from "../draw/cells.js";
 import { placed, SPEEDS } from "../maths/distance.js";
 import { circle, lineChart, picture, SMALL, slider } from "./parts.js";
 

@@ -3,13 +3,15 @@
 /** @import { HeadName, Source } from "../runs/types.js" */
 /** @import { State } from "../state/types.js" */
 /** @import { Frame, Lab, Scene, Side } from "./types.js" */
-import { strongest } from "../base/numbers.js";
-import { exact, fixed, isolated, shortened, t } from "../base/strings.js";
+import { bySize } from "../base/numbers.js";
+import { exact, isolated, shortened, t } from "../base/strings.js";
 import { parseHead } from "../runs/heads.js";
 import { ownMask } from "../runs/measure.js";
 import { isMasked } from "./sight.js";
+import { amount, worded } from "./wording.js";
 
 export const LETTERS = ["A", "B"]; // the sides of a comparison, which a phone puts one above the other
+export const UNMEASURED = ["steps", "flow"]; // views that are the same under every measure
 
 /**
  * Some words about a side, after its letter if there is another side.
@@ -17,8 +19,8 @@ export const LETTERS = ["A", "B"]; // the sides of a comparison, which a phone p
  * @param {Side} side
  * @param {string} words
  */
-export function lettered({ sides }, { index }, words) {
-  return sides.length > 1 ? `${LETTERS[index]} · ${words}` : words;
+export function lettered({ sides }, { index, frame }, words) {
+  return sides.length > 1 && !frame.difference ? `${LETTERS[index]} · ${words}` : words;
 }
 
 /**
@@ -32,6 +34,14 @@ export function headTitle(source, name) {
   if (layer.number !== null) return t("head_of_layer", { layer: layer.number, head: index });
   const label = source.headLabels?.[index] ?? "";
   return t(label ? "head_named" : "head_numbered", { head: index, name: label });
+}
+
+/**
+ * A rollout belongs to a layer, whichever of its heads is chosen.
+ * @param {Frame} frame
+ */
+function rolloutTitle({ choice }) {
+  return t("title_rollout", { layer: choice.members.at(-1)?.layer.number ?? 0 });
 }
 
 /**
@@ -57,17 +67,38 @@ export function alterations({ state: { temperature, scale, mask }, choice }) {
 }
 
 /**
+ * The heads that are switched off, by the author or by the state.
+ * @param {Source} source
+ * @param {State} state
+ */
+export function headsOff({ alwaysOff = [] }, { off }) {
+  return [...alwaysOff, ...(off ? off.split(",") : [])];
+}
+
+/**
  * What a picture must say of itself where no controls are on show: in print, or exported.
  * @param {Source} source
  * @param {Frame} frame
+ * @param {boolean} measured false over a head's own arithmetic, which no measure changes
+ * @returns {string}
  */
-export function fullTitle(source, frame) {
-  const { head, projection, positions } = frame.state;
+export function fullTitle(source, frame, measured = !UNMEASURED.includes(frame.state.view)) {
+  if (frame.difference) {
+    const [a, b] = frame.difference.of.map((side) => fullTitle(source, side, measured));
+    return t("title_difference", { a, b });
+  }
+  const { head, projection, positions, measure } = frame.state;
+  const { generation } = frame.run;
+  const off = headsOff(source, frame.state).join(", ");
+  const shown = measured ? measure : "weight";
   const parts = [
-    headTitle(source, head),
+    shown === "rollout" ? rolloutTitle(frame) : headTitle(source, head),
+    shown === "value" && t("measure_value"),
     isolated(shortened(textOf(source, frame.state), 120)),
     projection && t(`projection_${projection}`),
     positions && t("positions"),
+    generation && t("title_generated", { count: frame.axes.query.ids.length - generation.prompt }),
+    off && t("title_off", { heads: off }),
     ...alterations(frame),
   ];
   return parts.filter(Boolean).join(" · ");
@@ -79,11 +110,14 @@ export function fullTitle(source, frame) {
  */
 export function rowSummary({ frame, subject }) {
   const row = frame.weights[subject];
-  const top = strongest(row, 3).filter((key, rank) => row[key] > (rank > 0 ? 0.005 : 0));
+  const top = bySize(row, 3).filter((key, rank) => Math.abs(row[key]) > (rank > 0 ? 0.005 : 0));
   const keys = top
-    .map((key) => `${isolated(frame.keys[key].label)}\u00a0${fixed(row[key])}`)
+    .map((key) => `${isolated(frame.keys[key].label)}\u00a0${amount(frame, row[key])}`)
     .join(" · ");
-  return t(keys ? "summary" : "summary_empty", { query: frame.queries[subject].label, keys });
+  return worded(frame, keys ? "summary" : "summary_empty", {
+    query: frame.queries[subject].label,
+    keys,
+  });
 }
 
 /**
@@ -95,6 +129,10 @@ export function readout(scene) {
   if (key === null) return rowSummary(scene);
   const weight = isMasked(frame, subject, key)
     ? t("masked")
-    : fixed(frame.weights[subject][key], 3);
-  return t("readout", { query: frame.queries[subject].label, key: frame.keys[key].label, weight });
+    : amount(frame, frame.weights[subject][key], 3);
+  return worded(frame, "readout", {
+    query: frame.queries[subject].label,
+    key: frame.keys[key].label,
+    weight,
+  });
 }

@@ -1,14 +1,19 @@
 // From a run and a state to the weights that every view draws.
 
 /** @import { Run } from "../runs/types.js" */
-/** @import { State, Unit } from "../state/types.js" */
+/** @import { State } from "../state/types.js" */
 /** @import { Frame } from "./types.js" */
+import { memo } from "../base/memo.js";
+import { peak } from "../base/numbers.js";
 import { mergeWords } from "../maths/words.js";
 import { parseHead } from "../runs/heads.js";
 import { measure } from "../runs/measure.js";
 import { axesOf, runKey } from "../runs/run.js";
-import { lastToken, unitsOf } from "../state/units.js";
+import { lastToken, membersOf, unitsOf } from "../state/units.js";
 import { sightOf } from "./sight.js";
+
+const LEAST_LIMIT = 0.01; // of a difference's scale, so that rounding is not drawn as a finding
+const differences = memo();
 
 /**
  * Equal for two states that have the same weights. Choosing a query or a view changes none of it.
@@ -70,14 +75,15 @@ export async function makeFrame(run, state) {
   const arrays = choice.index === null ? null : await run.arrays(choice.members[0], state.scale);
   const queries = unitsOf(axes.query, state);
   const keys = unitsOf(axes.key, state);
-  const members = (/** @type {Unit[]} */ units) => units.map((unit) => unit.members);
   const untouched = queries.length === axes.query.ids.length && keys.length === axes.key.ids.length;
   const weights = untouched
     ? tokenWeights
-    : mergeWords(tokenWeights, members(queries), members(keys));
-  const sight = sightOf(choice, state.mask);
+    : mergeWords(tokenWeights, membersOf(queries), membersOf(keys));
+  const sight = sightOf(run, choice, state);
   const frame = { state, run, choice, arrays, axes, sight, tokenWeights, queries, keys, weights };
-  return { ...frame, example: exampleQuery(frame), mostKeys: keys.length, prediction: null };
+  const room = run.generation ? unitsOf(run.generation.whole, state) : null;
+  const example = room ? queries.length - 1 : exampleQuery(frame);
+  return { ...frame, example, room, mostKeys: (room ?? keys).length, prediction: null };
 }
 
 /**
@@ -89,6 +95,20 @@ export async function makeFrame(run, state) {
 export function withState(frame, state) {
   const token = state.query === null ? null : lastToken(frame.queries[state.query]);
   return { ...frame, state, prediction: frame.run.predict?.(token) ?? null };
+}
+
+/**
+ * B − A, with A's labels and selection.
+ * @param {Frame[]} sides
+ * @returns {Frame}
+ */
+export function differenceOf(sides) {
+  const [a, b] = sides;
+  const { weights, limit } = differences([a.weights, b.weights], () => {
+    const weights = a.weights.map((row, i) => row.map((x, j) => b.weights[i][j] - x));
+    return { weights, limit: Math.max(peak(weights), LEAST_LIMIT) };
+  });
+  return { ...a, weights, difference: { of: sides, limit } };
 }
 
 /**

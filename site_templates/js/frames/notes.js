@@ -1,11 +1,12 @@
 // What a reader must know to read a picture rightly.
 
 /** @import { Source } from "../runs/types.js" */
+/** @import { State } from "../state/types.js" */
 /** @import { Frame, Lab, Side } from "./types.js" */
 import { sum } from "../base/numbers.js";
 import { percent, t } from "../base/strings.js";
 import { keyGroup, layersOf } from "../runs/heads.js";
-import { alterations } from "./describe.js";
+import { alterations, headsOff, LETTERS, UNMEASURED } from "./describe.js";
 import { weightsKey } from "./frame.js";
 
 const FULL_ROW = 0.98; // a row's total may fall this low by rounding alone
@@ -44,18 +45,45 @@ function layerNotes({ choice }) {
 }
 
 /**
+ * What the measure shows, and where it does not apply.
+ * @param {State} state
+ */
+function measureNotes({ measure, view, panel }) {
+  if (measure === "weight") return [];
+  const notes = [t(`note_${measure}`)];
+  if (view === "steps" || ["row", "inside"].includes(panel)) notes.push(t("note_arithmetic"));
+  return notes;
+}
+
+/**
+ * @param {Source} source
+ * @param {State} state
+ */
+function offNotes(source, state) {
+  const off = headsOff(source, state);
+  if (off.length === 0) return [];
+  if (state.off && !source.offSets?.includes(state.off)) {
+    return [t("note_off_effect", { head: state.off })];
+  }
+  const note = t(state.off ? "note_off" : "note_always_off", { heads: off.join(", ") });
+  return off.includes(`${state.head}`) ? [note, t("note_off_open")] : [note];
+}
+
+/**
  * @param {Source} source
  * @param {Frame} frame
  */
 function notesOn(source, frame) {
   const { state, axes, choice } = frame;
-  const notes = [];
+  const notes = [...measureNotes(state), ...offNotes(source, state)];
   const changes = alterations(frame).join(", ");
   if (source.trained && changes) notes.push(t("note_altered", { changes }));
   const totals = frame.tokenWeights.map(sum);
   const empty = totals.indexOf(0);
   if (empty >= 0) notes.push(t("note_empty", { query: axes.query.labels[empty] }));
-  if (totals.some((total) => total > 0 && total < FULL_ROW)) notes.push(t("note_short_rows"));
+  const supplied = choice.members[0].layer.d === null;
+  if (supplied && totals.some((total) => total > 0 && total < FULL_ROW))
+    notes.push(t("note_short_rows"));
   if (!state.special && axes.key.special.includes(true)) notes.push(hiddenNote(frame, totals));
   return [...notes, ...layerNotes(frame), ...(source.notes?.(state, choice) ?? [])];
 }
@@ -65,12 +93,18 @@ function notesOn(source, frame) {
  * @param {Lab} lab
  * @param {Side[]} drawn
  */
-export function notesBySide({ source, sides }, drawn) {
-  const all = drawn.map(({ frame }) => notesOn(source, frame));
+export function notesBySide({ source, sides, state }, drawn) {
+  const { difference } = drawn[0].frame;
+  const all = (difference ? sides : drawn).map(({ frame }) => notesOn(source, frame));
   const shared = all[0].filter((note) => all.every((notes) => notes.includes(note)));
   const own = all.map((notes) => notes.filter((note) => !shared.includes(note)));
   const [first, second] = sides.map(({ frame }) => weightsKey(frame.state));
   if (first === second) shared.unshift(t("note_same"));
+  if (difference) {
+    const lettered = own.flatMap((notes, i) => notes.map((note) => `${LETTERS[i]} · ${note}`));
+    return { shared: [t("note_difference"), ...shared, ...lettered], own: [[]] };
+  }
+  if (state.difference && UNMEASURED.includes(state.view)) shared.unshift(t("note_no_difference"));
   if (drawn.length < sides.length) shared.unshift(t("note_first_only"));
   return { shared, own };
 }

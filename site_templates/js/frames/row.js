@@ -1,14 +1,18 @@
 // One query's arithmetic, token by token: before words are merged or special tokens hidden.
 
 /** @import { Frame } from "./types.js" */
+import { memo } from "../base/memo.js";
 import { strongest } from "../base/numbers.js";
 import { weightedSum } from "../maths/attention.js";
 import { softmaxSteps } from "../maths/steps.js";
-import { maskOf } from "../runs/measure.js";
-import { unitWith } from "../state/units.js";
+import { mergeWords } from "../maths/words.js";
+import { headWeights, maskOf } from "../runs/measure.js";
+import { membersOf, unitWith } from "../state/units.js";
 import { ownKey } from "./frame.js";
 
 /** @typedef {NonNullable<ReturnType<typeof rowOf>>} Row */
+
+const unmeasured = memo(2); // one for each side
 
 /**
  * The position of the chosen query, or else of the frame's example.
@@ -16,6 +20,20 @@ import { ownKey } from "./frame.js";
  */
 export function chosenQuery({ state, example }) {
   return state.query ?? example;
+}
+
+/**
+ * The frame's one head's attention weights, by token and by unit, whatever its measure.
+ * @param {Frame} frame
+ * @returns {Pick<Frame, "tokenWeights" | "weights">}
+ */
+export function attentionOf(frame) {
+  const { arrays, choice, state, queries, keys } = frame;
+  if (state.measure === "weight" || !arrays) return frame;
+  return unmeasured([frame.weights, arrays], () => {
+    const tokenWeights = headWeights(arrays, choice.members[0].layer, state);
+    return { tokenWeights, weights: mergeWords(tokenWeights, membersOf(queries), membersOf(keys)) };
+  });
 }
 
 /**

@@ -1,23 +1,29 @@
 // Which of a frame's cells are masked. A mask counts tokens, and a cell may stand for many.
 
-/** @import { HeadChoice } from "../runs/types.js" */
+/** @import { HeadChoice, Run, Settings } from "../runs/types.js" */
 /** @import { Frame, Sight } from "./types.js" */
+import { sum } from "../base/numbers.js";
 import { layersOf } from "../runs/heads.js";
-import { maskOf } from "../runs/measure.js";
+import { layersUpTo, maskOf } from "../runs/measure.js";
 import { lastToken } from "../state/units.js";
 
 /**
- * A mean sees whatever any of its layers sees.
+ * A mean sees whatever any of its layers sees. A rollout sees further with each layer, and the
+ * residual stream always brings it the query.
+ * @param {Run} run
  * @param {HeadChoice} choice
- * @param {string} mask the state key's value
+ * @param {Settings} settings
  * @returns {Sight}
  */
-export function sightOf(choice, mask) {
-  const masks = layersOf(choice).map((layer) => maskOf(layer, mask));
+export function sightOf(run, choice, { mask, measure }) {
+  const rolled = measure === "rollout";
+  const layers = rolled ? layersUpTo(run, choice.members) : layersOf(choice);
+  const masks = layers.map((layer) => maskOf(layer, mask));
+  const farthest = rolled ? sum : (/** @type {number[]} */ reaches) => Math.max(...reaches);
   return {
-    behind: Math.max(...masks.map(({ reach }) => reach)),
-    ahead: Math.max(...masks.map(({ causal, reach }) => (causal ? 0 : reach))),
-    hideSelf: masks[0].hideSelf,
+    behind: farthest(masks.map(({ reach }) => reach)),
+    ahead: farthest(masks.map(({ causal, reach }) => (causal ? 0 : reach))),
+    hideSelf: masks[0].hideSelf && !rolled,
   };
 }
 
@@ -26,8 +32,13 @@ export function sightOf(choice, mask) {
  * @param {Frame} frame
  * @param {number} query
  * @param {number} key
+ * @returns {number}
  */
-export function beyondSight({ sight, queries, keys }, query, key) {
+export function beyondSight({ sight, queries, keys, difference }, query, key) {
+  if (difference) {
+    const [a, b] = difference.of.map((frame) => beyondSight(frame, query, key));
+    return a === b ? a : 0;
+  }
   if (queries[query].members[0] - lastToken(keys[key]) > sight.behind) return -1;
   return keys[key].members[0] - lastToken(queries[query]) > sight.ahead ? 1 : 0;
 }
@@ -37,8 +48,10 @@ export function beyondSight({ sight, queries, keys }, query, key) {
  * @param {Frame} frame
  * @param {number} query
  * @param {number} key
+ * @returns {boolean}
  */
 export function isMasked(frame, query, key) {
+  if (frame.difference) return frame.difference.of.every((side) => isMasked(side, query, key));
   if (beyondSight(frame, query, key)) return true;
   return frame.sight.hideSelf && key === query && frame.queries[query].members.length === 1;
 }

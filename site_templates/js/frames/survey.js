@@ -68,10 +68,11 @@ export function frameSurvey(lab, read, onProgress) {
     const { run, state } = lab.sides[0].frame;
     return surveyFor([weightsKey({ ...state, head: "" }), ...inputs], async function* (results) {
       const heads = headsOf(run.layers);
-      for (const { name } of heads) {
+      for (const [i, { name }] of heads.entries()) {
         const own = withinLimits(lab.payload, { ...state, head: name, compare_head: null });
-        results.set(name, read(await makeFrame(run, own)));
-        yield results.size / heads.length;
+        // A head that lacks the measure is left out, so that no two measures are ever mixed.
+        if (own.measure === state.measure) results.set(name, read(await makeFrame(run, own)));
+        yield i / heads.length;
       }
     });
   };

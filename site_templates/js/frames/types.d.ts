@@ -19,6 +19,7 @@ export interface Frame {
   arrays: HeadArrays | null;
   axes: { query: Axis; key: Axis };
   sight: Sight;
+  /** This and `weights` hold the state's measure, which need not be attention weights. */
   tokenWeights: Matrix;
   queries: Unit[];
   keys: Unit[];
@@ -28,6 +29,10 @@ export interface Frame {
   /** The most keys on either side, so that both can have one colour scale. */
   mostKeys: number;
   prediction: Prediction | null;
+  /** While a text is being generated, the units of all of it. Views keep room for them. */
+  room: Unit[] | null;
+  /** If `weights` is B − A: the two frames, and the size at either end of the colour scale. */
+  difference?: { of: Frame[]; limit: number };
 }
 
 export interface Spot {
@@ -59,6 +64,12 @@ export interface Lab extends Store {
   source: Source;
   /** One, or two in a comparison. */
   sides: Side[];
+  /** What the views draw: the sides, or else the one picture of their difference. */
+  pictures: Side[];
+  /** B − A, if the state asks for it. */
+  difference: Frame | null;
+  /** The likeliest outputs in a frame, after the sampling dials. */
+  predictions(frame: Frame): { label: string; probability: number }[] | null;
   export(format: string): Promise<Blob>;
 }
 

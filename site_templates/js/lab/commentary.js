@@ -12,12 +12,14 @@ import { compared } from "../state/state.js";
 const SETTLE = 300; // ms without a change before a screen reader is told
 
 /**
- * Equal for two states whose pictures are of the same weights, on every side.
+ * Equal for two states whose pictures are of the same numbers, on every side.
  * @param {State} state
  */
 function pictureKey(state) {
   const second = compared(state);
-  return `${weightsKey(state)} ${second && weightsKey(second)}`;
+  const { difference, sampling_temperature, top_k, top_p } = state;
+  const sides = [weightsKey(state), second && weightsKey(second)];
+  return [...sides, difference, sampling_temperature, top_k, top_p].join();
 }
 
 /**
@@ -64,7 +66,7 @@ export function commentary(lab, area) {
   function light() {
     const paired = area.sides().length > 1; // each side then has its own read-out
     if (line.hidden !== paired) line.hidden = paired;
-    write(line, paired ? "" : readout(lab.sides[0].scene()));
+    write(line, paired ? "" : readout(lab.pictures[0].scene()));
   }
 
   function update() {

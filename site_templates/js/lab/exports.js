@@ -1,8 +1,8 @@
 // A lab's picture as PNG or SVG, and its numbers as CSV or JSON.
 
-/** @import { Lab, Side } from "../frames/types.js" */
+/** @import { Frame, Lab } from "../frames/types.js" */
 /** @import { Unit } from "../state/types.js" */
-/** @import { View } from "../views/view.js" */
+/** @import { Lead } from "../views/area.js" */
 import { el } from "../base/dom.js";
 import { t } from "../base/strings.js";
 import { paintCanvas } from "../draw/pen.js";
@@ -21,32 +21,43 @@ function csvText(text) {
   return `"${text.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"`;
 }
 
-/** @param {Side} side */
-function numbersOf({ frame: { state, queries, keys, weights } }) {
+/** @param {number} x */
+const rounded = (x) => Number(x.toPrecision(6));
+
+/**
+ * The frames whose numbers are exported: each side's, or the one of their difference.
+ * @param {Lab} lab
+ */
+const tablesOf = ({ difference, sides }) =>
+  difference ? [difference] : sides.map((side) => side.frame);
+
+/** @param {Frame} frame */
+function numbersOf({ state, queries, keys, weights }) {
   const labels = (/** @type {Unit[]} */ units) => units.map((unit) => unit.label);
-  const rows = weights.map((row) => Array.from(row, (weight) => Number(weight.toPrecision(6))));
+  const rows = weights.map((row) => Array.from(row, rounded));
   return { state, queries: labels(queries), keys: labels(keys), weights: rows };
 }
 
 /**
  * A side's table. In a comparison, a line above it names the side, the same in every language.
  * @param {Lab} lab
- * @param {Side} side
+ * @param {Frame} frame
+ * @param {number} index
  */
-function csvTable(lab, side) {
-  const { state, queries, keys, weights } = numbersOf(side);
+function csvTable(lab, frame, index) {
+  const { state, queries, keys, weights } = numbersOf(frame);
   const rows = [
     ["query", ...keys].map(csvText),
     ...weights.map((row, i) => [csvText(queries[i]), ...row]),
   ];
   const origin = state.text ? "typed" : `sentence ${state.sentence}`;
   const text = textOf(lab.source, state);
-  const name = `${LETTERS[side.index]}, head ${state.head}, ${origin}${text && `: ${text}`}`;
-  if (lab.sides.length > 1) rows.unshift([csvText(name)]);
+  const name = `${LETTERS[index]}, head ${state.head}, ${origin}${text && `: ${text}`}`;
+  if (tablesOf(lab).length > 1) rows.unshift([csvText(name)]);
   return rows.map((row) => `${row}\r\n`).join("");
 }
 
-/** @type {Record<string, (lab: Lab, leads: View[]) => Blob | Promise<Blob>>} */
+/** @type {Record<string, (lab: Lab, leads: Lead[]) => Blob | Promise<Blob>>} */
 const WRITERS = {
   async png(lab, leads) {
     const { drawing, ...setting } = exportPicture(lab, leads, creditOf(lab));
@@ -61,12 +72,17 @@ const WRITERS = {
     return new Blob([toSvg(drawing, setting)], { type: "image/svg+xml" });
   },
   csv(lab) {
-    const tables = lab.sides.map((side) => csvTable(lab, side));
+    const tables = tablesOf(lab).map((frame, index) => csvTable(lab, frame, index));
     // The byte order mark tells spreadsheets that this is UTF-8.
     return new Blob(["\ufeff", tables.join("\r\n")], { type: "text/csv" });
   },
   json(lab) {
-    const [first, compared] = lab.sides.map(numbersOf);
+    const [first, compared] = tablesOf(lab).map((frame) => ({
+      ...numbersOf(frame),
+      predictions: lab
+        .predictions(frame)
+        ?.map(({ label, probability }) => ({ label, probability: rounded(probability) })),
+    }));
     const data = { source: creditOf(lab), ...first, compared };
     return new Blob([JSON.stringify(data)], { type: "application/json" });
   },
@@ -74,7 +90,7 @@ const WRITERS = {
 
 /**
  * @param {Lab} lab
- * @param {View[]} leads
+ * @param {Lead[]} leads
  * @param {string} format
  */
 export function exported(lab, leads, format) {

@@ -8,7 +8,8 @@
 /** @import { Addition, Extras } from "./stage.js" */
 import { memo } from "../base/memo.js";
 import { onThemeChange } from "../draw/theme.js";
-import { makeFrame, weightsKey } from "../frames/frame.js";
+import { UNMEASURED } from "../frames/describe.js";
+import { differenceOf, makeFrame, weightsKey } from "../frames/frame.js";
 import { runKey } from "../runs/run.js";
 import { followAddress, linkedPatch } from "../state/address.js";
 import { followLinks } from "../state/links.js";
@@ -44,6 +45,8 @@ export class LiveLab {
   /** @type {Pointer | null} what the pointer is on; never part of the state */
   pointer = null;
   #sides = [makeSide(this, 0), makeSide(this, 1)];
+  #pictures = [makeSide(this, 0, () => this.#drawnDifference), this.#sides[1]];
+  #addition;
   #step;
   #stage;
   #queue = Promise.resolve();
@@ -62,6 +65,7 @@ export class LiveLab {
     this.source = source;
     this.state = state;
     this.frames = frames;
+    this.#addition = extras.addition;
     this.#step = step;
     this.#stage = stage(this, extras);
     element.querySelector(".lab-stage")?.append(this.#stage.node);
@@ -71,6 +75,24 @@ export class LiveLab {
   /** @returns {Side[]} */
   get sides() {
     return this.#sides.slice(0, this.frames.length);
+  }
+
+  get difference() {
+    return this.state.difference ? differenceOf(this.frames) : null;
+  }
+
+  get #drawnDifference() {
+    return ["atlas", ...UNMEASURED].includes(this.state.view) ? null : this.difference;
+  }
+
+  /** @returns {Side[]} */
+  get pictures() {
+    return this.#pictures.slice(0, this.#drawnDifference ? 1 : this.frames.length);
+  }
+
+  /** @param {Frame} frame */
+  predictions(frame) {
+    return this.#addition?.predictions(frame) ?? null;
   }
 
   /**
@@ -126,7 +148,7 @@ export class LiveLab {
   export(format) {
     return this.#enqueue(async () => {
       const leads = this.#stage.leads();
-      await Promise.all(leads.map((lead) => lead.settled?.()));
+      await Promise.all(leads.map(({ views: [view] }) => view.settled?.()));
       this.pointAt({ side: 0, spot: {} });
       return exported(this, leads, format);
     });

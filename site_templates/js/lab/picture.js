@@ -2,7 +2,7 @@
 
 /** @import { Drawing, Type } from "../draw/pen.js" */
 /** @import { Lab } from "../frames/types.js" */
-/** @import { View } from "../views/view.js" */
+/** @import { Lead } from "../views/area.js" */
 import { wrapped } from "../draw/labels.js";
 import { paperTheme } from "../draw/theme.js";
 import { fullTitle, lettered } from "../frames/describe.js";
@@ -32,22 +32,38 @@ function passage(paragraphs, width, type) {
   };
 }
 
+/**
+ * @param {Drawing[]} drawings
+ * @returns {Drawing}
+ */
+function stacked([first, ...rest]) {
+  if (rest.length === 0) return first;
+  const lower = stacked(rest);
+  return {
+    height: first.height + GAP + lower.height,
+    paint(pen) {
+      first.paint(pen);
+      pen.moved(0, first.height + GAP, lower.paint);
+    },
+  };
+}
+
 /** @param {Drawing[]} drawings */
 const tallest = (drawings) => Math.max(...drawings.map((drawing) => drawing.height));
 
 /**
  * Each side has its title above it and its own notes below. The credit and shared notes go last.
  * @param {Lab} lab
- * @param {View[]} leads the leading view of each side that is drawn
+ * @param {Lead[]} leads
  * @param {string} credit
  */
 export function exportPicture(lab, leads, credit) {
-  const sides = lab.sides.slice(0, leads.length);
+  const sides = leads.map((lead) => lead.side);
   const width = sides.length * (SIDE + MARGIN) + MARGIN;
   const { shared, own } = notesBySide(lab, sides);
   const names = sides.map((side) => lettered(lab, side, fullTitle(lab.source, side.frame)));
   const titles = names.map((name) => passage([name], SIDE, TITLE));
-  const views = leads.map((lead) => lead.draw(SIDE));
+  const views = leads.map((lead) => stacked(lead.views.map((view) => view.draw(SIDE))));
   const notes = own.map((paragraphs) => passage(paragraphs, SIDE, NOTE));
   const footer = passage([credit, ...shared], width - 2 * MARGIN, NOTE);
   const viewsAt = MARGIN + tallest(titles) + GAP;

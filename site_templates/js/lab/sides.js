@@ -35,18 +35,19 @@ export async function framesOf(state, frameFor) {
   const followed = carried(state, first, other);
   const selection = { query: own.query ?? followed.query, key: own.key ?? followed.key };
   const second = withState(other, { ...own, ...selection });
-  first.mostKeys = second.mostKeys = Math.max(first.keys.length, second.keys.length);
+  first.mostKeys = second.mostKeys = Math.max(first.mostKeys, second.mostKeys);
   return [first, second];
 }
 
 /**
  * @param {Store & {frames: Frame[], pointer: Pointer | null, pointAt(pointer: Pointer): void}} lab
  * @param {number} index
+ * @param {() => Frame | null} [standIn] gives a frame to show in place of the side's own
  * @returns {Side}
  */
-export function makeSide(lab, index) {
+export function makeSide(lab, index, standIn) {
   // A view of the second side may be resized once more after a comparison has ended.
-  const frameNow = () => lab.frames[index] ?? lab.frames[0];
+  const frameNow = () => standIn?.() ?? lab.frames[index] ?? lab.frames[0];
 
   /** What the pointer lights here. From the other side that is the same words, if they are here. */
   function pointed() {

@@ -28,14 +28,15 @@ import { commentary } from "./commentary.js";
  * What kinds/outputs.js adds to a lab of any kind.
  * @typedef {object} Addition
  * @property {(source: Source, payload: Payload & Baked) => Source} source
- * @property {Record<string, (side: Side, lab: Lab) => Part>} views
+ * @property {(payload: Payload) => Record<string, (side: Side, lab: Lab) => Part>} views
+ * @property {Lab["predictions"]} predictions
  */
 
 /** @type {Record<string, (lab: Lab) => Part>} */
 const PANELS = {
   row: (lab) => perSide(lab, rowPanel),
   inside: (lab) => perSide(lab, insidePanel),
-  table: (lab) => perSide(lab, tablePanel),
+  table: (lab) => perSide(lab, tablePanel, true),
   share: sharePanel,
   source: sourcePanel,
 };
@@ -90,7 +91,7 @@ function panelArea(lab, makers) {
  * @param {Extras} extras
  */
 export function stage(lab, { controls, typing, panels, addition }) {
-  const area = viewArea(lab, addition?.views);
+  const area = viewArea(lab, addition?.views(lab.payload));
   /** @type {Part[]} */
   const parts = [
     controlBar(lab, controls?.(lab) ?? [], typing?.(lab)),

@@ -3,13 +3,12 @@
 /** @import { Row } from "../frames/row.js" */
 /** @import { Frame, Lab, Part, Side } from "../frames/types.js" */
 import { box, button, el, write } from "../base/dom.js";
-import { strongest } from "../base/numbers.js";
+import { peak, strongest } from "../base/numbers.js";
 import { brief, exact, fixed, t } from "../base/strings.js";
 import { pieceChoice } from "../controls/pieces.js";
 import { wordChoice } from "../controls/state.js";
-import { peak } from "../draw/cells.js";
 import { ownKey } from "../frames/frame.js";
-import { chosenQuery, rowOf } from "../frames/row.js";
+import { attentionOf, chosenQuery, rowOf } from "../frames/row.js";
 import { strip } from "./strip.js";
 
 const MOST_KEYS = 20;
@@ -21,7 +20,7 @@ const MOST_HEADS = 12; // detail heads to offer in place of one that has no Q, K
  * @param {number} query
  */
 function keyToShow(frame, query) {
-  const [first, second = first] = strongest(frame.weights[query], 2);
+  const [first, second = first] = strongest(attentionOf(frame).weights[query], 2);
   return frame.state.key ?? (first === ownKey(frame, query) ? second : first);
 }
 
@@ -84,7 +83,7 @@ export function insidePanel(side, lab) {
     const { members: keyTokens, label: keyLabel } = frame.keys[key];
 
     // Of a pair of merged words, start with the pieces that carry the most weight.
-    const { tokenWeights } = frame;
+    const { tokenWeights, weights } = attentionOf(frame);
     const heaviest = best(queryTokens, (i) =>
       Math.max(...keyTokens.map((j) => tokenWeights[i][j])),
     );
@@ -96,7 +95,7 @@ export function insidePanel(side, lab) {
     const keyToken = keyPieces.show(frame, key, favourite);
     const words = [working(frame, row, keyToken)];
     if (queryTokens.length > 1 || keyTokens.length > 1) {
-      const weight = fixed(frame.weights[query][key], 3);
+      const weight = fixed(weights[query][key], 3);
       words.push(t("inside_merged", { query: queryLabel, key: keyLabel, weight }));
     }
     write(text, words.join(" "));

@@ -1,10 +1,10 @@
 // The query word's way out of the layer: eight heads, joined, mixed by W_O and added to X.
 
+import { box, el, subscripted, write } from "../base/dom.js";
 /** @import { Part, Side } from "../frames/types.js" */
 /** @import { SyntheticLayer } from "../sources/layer.js" */
-import { box, el, subscripted, write } from "../base/dom.js";
+import { peak } from "../base/numbers.js";
 import { t } from "../base/strings.js";
-import { peak } from "../draw/cells.js";
 import { chosenQuery } from "../frames/row.js";
 import { applyMask, dotScores, softmax, weightedSum } from "../maths/attention.js";
 import { HEADS, joinHeads, outputMatrix } from "../maths/synthetic.js";

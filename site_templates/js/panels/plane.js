@@ -3,10 +3,9 @@
 /** @import { Drawing } from "../draw/pen.js" */
 /** @import { Part, Side } from "../frames/types.js" */
 import { box } from "../base/dom.js";
-import { clamp } from "../base/numbers.js";
+import { clamp, peak } from "../base/numbers.js";
 import { exact, t } from "../base/strings.js";
 import { choice, field } from "../controls/inputs.js";
-import { peak } from "../draw/cells.js";
 import { arrowStep, figure } from "../draw/figure.js";
 import { fitted, textWidth } from "../draw/labels.js";
 import { chosenQuery } from "../frames/row.js";

@@ -2,17 +2,13 @@
 
 /** @import { Row } from "../frames/row.js" */
 /** @import { Frame, Part, Side } from "../frames/types.js" */
-/** @import { Vector } from "../maths/attention.js" */
 import { box, el, scroller, subscripted, table, write } from "../base/dom.js";
 import { brief, exact, fixed, isolated, percent, shortened, t } from "../base/strings.js";
 import { pieceChoice } from "../controls/pieces.js";
-import { chosenQuery, rowOf } from "../frames/row.js";
-import { dot } from "../maths/attention.js";
+import { attentionOf, chosenQuery, rowOf } from "../frames/row.js";
+import { norm } from "../maths/measures.js";
 
 const MOST_KEYS = 40;
-
-/** @param {Vector} vector */
-const length = (vector) => Math.sqrt(dot(vector, vector));
 
 /** One line of the table, made once and then only rewritten. */
 function line() {
@@ -61,9 +57,9 @@ function fillLine({ name, word, score, tempered, share, merged, value }, frame, 
   share.style.setProperty("--share", `${(100 * weight).toFixed(1)}%`);
   const startsWord = frame.state.words && unit !== null && unit !== row.keys[index - 1]?.unit;
   write(merged[0], startsWord ? isolated(shortened(frame.keys[unit].label, 14)) : "");
-  write(merged[1], startsWord ? percent(frame.weights[chosenQuery(frame)][unit]) : "");
-  write(value[0], arrays.V ? `${fixed(weight, 3)} × ${brief(length(arrays.V[token]))} =` : "");
-  write(value[1], weighted ? brief(length(weighted)) : "–");
+  write(merged[1], startsWord ? percent(attentionOf(frame).weights[chosenQuery(frame)][unit]) : "");
+  write(value[0], arrays.V ? `${fixed(weight, 3)} × ${brief(norm(arrays.V[token]))} =` : "");
+  write(value[1], weighted ? brief(norm(weighted)) : "–");
 }
 
 /**

@@ -29,7 +29,9 @@ export function sharePanel(lab) {
   async function save(format) {
     const blob = await lab.export(format).catch((error) => write(status, error.message));
     if (!blob) return;
-    const name = `${lab.element.id}-${["csv", "json"].includes(format) ? "weights" : lab.state.view}`;
+    const { difference, measure, view } = lab.state;
+    const numbers = difference ? "difference" : measure === "weight" ? "weights" : measure;
+    const name = `${lab.element.id}-${["csv", "json"].includes(format) ? numbers : view}`;
     const link = el("a", { href: URL.createObjectURL(blob), download: `${name}.${format}` });
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -7,23 +7,25 @@ import { sideTitle } from "../views/title.js";
 /**
  * @param {Lab} lab
  * @param {(side: Side, lab: Lab) => Part} make
+ * @param {boolean} measured whether it shows the numbers that are drawn, or a head's arithmetic
  * @returns {Part}
  */
-export function perSide(lab, make) {
+export function perSide(lab, make, measured = false) {
   /** @type {{node: HTMLElement, title: Part, body: Part}[]} */
   const made = [];
   const node = box("lab-per-side");
 
   /** @param {Side} side */
   function section(side) {
-    const title = sideTitle(lab, side);
+    const title = sideTitle(lab, side, measured);
     const body = make(side, lab);
     return { node: box("lab-section", title.node, body.node), title, body };
   }
 
   function shown() {
-    for (const side of lab.sides) made[side.index] ??= section(side);
-    return made.slice(0, lab.sides.length);
+    const sides = measured ? lab.pictures : lab.sides;
+    for (const side of sides) made[side.index] ??= section(side);
+    return made.slice(0, sides.length);
   }
 
   return {

@@ -4,9 +4,9 @@
 /** @import { Matrix } from "../maths/attention.js" */
 import { box, el, subscripted, write } from "../base/dom.js";
 import { memo } from "../base/memo.js";
-import { clamp } from "../base/numbers.js";
+import { clamp, peak } from "../base/numbers.js";
 import { brief, fixed, isolated, t } from "../base/strings.js";
-import { cellsOf, LEGEND, peak, signedLegend, signedLevel, whole } from "../draw/cells.js";
+import { cellsOf, LEGEND, signedLegend, signedLevel, whole } from "../draw/cells.js";
 import { arrowStep, figure } from "../draw/figure.js";
 import { fitted, widest, withRoom } from "../draw/labels.js";
 import { theme } from "../draw/theme.js";

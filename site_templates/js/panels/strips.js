@@ -5,7 +5,7 @@
 import { box } from "../base/dom.js";
 import { memo } from "../base/memo.js";
 import { t } from "../base/strings.js";
-import { rowOf } from "../frames/row.js";
+import { attentionOf, rowOf } from "../frames/row.js";
 import { project } from "../maths/attention.js";
 import { layerInput } from "../maths/synthetic.js";
 import { strip } from "./strip.js";
@@ -42,7 +42,11 @@ export function stripsPanel(side, layer) {
     });
     const weighted = row?.keys.map((key) => key.weighted ?? []) ?? [];
     outputs[0].show({ title: t("strip_weighted"), matrix: weighted, ...words });
-    outputs[1].show({ title: t("strip_z_head"), matrix: project(frame.tokenWeights, V), ...words });
+    outputs[1].show({
+      title: t("strip_z_head"),
+      matrix: project(attentionOf(frame).tokenWeights, V),
+      ...words,
+    });
   }
 
   const rows = groups.map((group) =>

@@ -3,9 +3,10 @@
 /** @import { Frame, Part, Side } from "../frames/types.js" */
 import { box, scroller, table } from "../base/dom.js";
 import { sum } from "../base/numbers.js";
-import { fixed, isolated, t } from "../base/strings.js";
+import { isolated, t } from "../base/strings.js";
 import { chosenQuery } from "../frames/row.js";
 import { isMasked } from "../frames/sight.js";
+import { amount, shortName, worded } from "../frames/wording.js";
 
 const MOST_CELLS = 1024; // beyond this, only the query's row is listed
 
@@ -13,20 +14,20 @@ const MOST_CELLS = 1024; // beyond this, only the query's row is listed
 function weightsTable(frame) {
   const { queries, keys, weights } = frame;
   /** @type {(i: number, j: number) => string} */
-  const cell = (i, j) => (isMasked(frame, i, j) ? t("masked") : fixed(weights[i][j], 3));
+  const cell = (i, j) => (isMasked(frame, i, j) ? t("masked") : amount(frame, weights[i][j], 3));
   if (queries.length * keys.length <= MOST_CELLS) {
     const rows = queries.map(({ label }, i) => [
       label,
       ...keys.map((_, j) => cell(i, j)),
-      fixed(sum(weights[i]), 3),
+      amount(frame, sum(weights[i]), 3),
     ]);
     const headings = [t("query"), ...keys.map((key) => key.label), t("sum")];
-    return table(t("weights_table"), [headings, ...rows]);
+    return table(worded(frame, "weights_table"), [headings, ...rows]);
   }
   const query = chosenQuery(frame);
   const rows = keys.map(({ label }, j) => [`${isolated(label)} (${j})`, cell(query, j)]);
-  const caption = t("bars_title", { query: queries[query].label });
-  return table(caption, [[t("key"), t("weight")], ...rows]);
+  const caption = worded(frame, "bars_title", { query: queries[query].label });
+  return table(caption, [[t("key"), shortName(frame)], ...rows]);
 }
 
 /**

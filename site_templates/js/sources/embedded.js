@@ -2,7 +2,7 @@
 
 /** @import { Layer, Source } from "../runs/types.js" */
 /** @import { Lexicon, SyntheticLayer } from "./layer.js" */
-import { fixed, shortened, t } from "../base/strings.js";
+import { shortened, signed, t } from "../base/strings.js";
 import { HEAD_WIDTH, OFFSETS } from "../maths/synthetic.js";
 import { makeRun, scored } from "../runs/run.js";
 import { splitWords } from "./lexicon.js";
@@ -40,7 +40,7 @@ export function embeddedSource({ layers, sentences, maxWords }, lexicon, synthet
     },
     notes({ text, projection }, { members: [{ index }] }) {
       const first = index * HEAD_WIDTH;
-      const offset = (OFFSETS[index] > 0 ? "+" : "") + fixed(OFFSETS[index], 0);
+      const offset = signed(OFFSETS[index], 0);
       const notes = [t(`note_${projection}`, { first, last: first + HEAD_WIDTH - 1, offset })];
       const words = splitWords(text);
       const unknown = [...new Set(words.filter((word) => !lexicon.has(word)))].join(", ");

@@ -23,6 +23,9 @@ export function unitsOf(axis, { words, special }) {
   return units.filter((unit) => special || !unit.special);
 }
 
+/** @param {Unit[]} units */
+export const membersOf = (units) => units.map((unit) => unit.members);
+
 /** @param {Unit} unit */
 export const lastToken = ({ members }) => members[members.length - 1];
 

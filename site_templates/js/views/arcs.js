@@ -42,7 +42,7 @@ function drawArcs(scene, width) {
         const [from, onto] = [`${a - spread} ${BASE - rise}`, `${b + spread} ${BASE - rise}`];
         pen.path(
           `M${a} ${BASE - 4}C${from} ${onto} ${b} ${BASE - 4}`,
-          beam(weight, a === b ? 6 : 10, to === key),
+          beam(pen, frame, weight, a === b ? 6 : 10, to === key),
         );
       }
       frame.keys.forEach((unit, i) => {

@@ -21,15 +21,21 @@ import { sharedLens } from "./zoom.js";
 
 /** @typedef {ReturnType<typeof viewArea>} ViewArea */
 
-/** @type {Record<string, string[]>} */
+/**
+ * What is exported of a side that is drawn: its leading view, then any predictions.
+ * @typedef {{side: Side, views: View[]}} Lead
+ */
+
+/**
+ * A view that is not listed takes the whole width, and has the outputs below it.
+ * @type {Record<string, string[]>}
+ */
 const BESIDE = {
-  matrix: ["arcs", "bars"],
-  ring: ["bars"],
-  lines: ["bars"],
-  text: ["bars"],
-  atlas: ["finder", "matrix"],
-  steps: [],
-  flow: [],
+  matrix: ["outputs", "arcs", "bars"],
+  ring: ["outputs", "bars"],
+  lines: ["outputs", "bars"],
+  text: ["outputs", "bars"],
+  atlas: ["finder", "outputs", "matrix"],
 };
 
 /**
@@ -75,39 +81,70 @@ export function viewArea(lab, added = {}) {
   };
   /** @type {Record<string, Part>} */
   const made = {};
-  const part = (/** @type {string} */ name, side = lab.sides[0]) => {
+  const part = (/** @type {string} */ name, side = lab.pictures[0]) => {
     made[name + side.index] ??= makers[name](side, lab);
     return made[name + side.index];
   };
+  /** The part, if this lab has such a thing. */
+  const optional = (/** @type {string} */ name, side = lab.sides[0]) =>
+    name in makers ? [part(name, side)] : [];
 
   const printed = el("p", { className: "lab-printed" });
   const above = box("lab-above");
+  const below = box("lab-below");
   const columns = [box("lab-side"), box("lab-side")];
   const notes = columns.map(() => el("p", { className: "lab-notes" }));
-  const node = box("lab-area", printed, above, ...columns);
+  const node = box("lab-area", above, printed, ...columns, below);
   /** @type {Part[]} */
   let shown = [];
   /** @type {string[]} */
   let sharedNotes = [];
 
   /** The sides that are drawn. The atlas has every head already, and room for one text only. */
-  const sides = () => (lab.state.view === "atlas" ? [lab.sides[0]] : lab.sides);
+  const sides = () => (lab.state.view === "atlas" ? [lab.pictures[0]] : lab.pictures);
   const nodesOf = (/** @type {Part[]} */ parts) => parts.map((each) => each.node);
+
+  /**
+   * What the model says on a side that is drawn. A difference stands for two sides.
+   * @param {Side} side
+   */
+  function predictions({ frame, index }) {
+    const meant = frame.difference ? lab.sides : [lab.sides[index]];
+    return meant.flatMap((side) => optional("prediction", side));
+  }
+
+  /** The parts in each column, and those below both. */
+  function arrange() {
+    const { view } = lab.state;
+    const drawn = sides();
+    const dials = optional("dials");
+    if (drawn.length > 1) {
+      const column = (/** @type {Side} */ side) => [
+        part("heading", side),
+        part(view, side),
+        ...predictions(side),
+      ];
+      return [...drawn.map(column), dials];
+    }
+    const outputs = [...predictions(drawn[0]), ...dials];
+    const beside = BESIDE[view]?.flatMap((name) => (name === "outputs" ? outputs : [part(name)]));
+    return [[part(view)], beside ?? [], beside ? [] : outputs];
+  }
 
   function update() {
     const { view } = lab.state;
-    const paired = sides().length > 1;
-    const controls = view === "steps" ? [part("stepper")] : [];
-    const parts = paired
-      ? sides().map((side) => [part("heading", side), part(view, side)])
-      : [[part(view)], BESIDE[view].map((name) => part(name))];
+    const [{ frame }, second] = sides();
+    const controls = [...optional("generation"), ...(view === "steps" ? [part("stepper")] : [])];
+    const parts = arrange();
     const { shared, own } = notesBySide(lab, sides());
     sharedNotes = shared;
-    write(printed, paired ? "" : fullTitle(lab.source, lab.sides[0].frame));
-    node.dataset.view = paired ? "paired" : view;
+    write(printed, second ? "" : fullTitle(lab.source, frame));
+    printed.classList.toggle("always", !!frame.difference);
+    node.dataset.view = second ? "paired" : view;
     fill(above, nodesOf(controls));
+    fill(below, nodesOf(parts[2]));
     columns.forEach((column, i) => {
-      fill(column, [...nodesOf(parts[i]), ...(paired ? [notes[i]] : [])]);
+      fill(column, [...nodesOf(parts[i]), ...(second ? [notes[i]] : [])]);
       write(notes[i], own[i]?.join("\n") ?? "");
     });
     shown = [...controls, ...parts.flat()];
@@ -122,6 +159,11 @@ export function viewArea(lab, added = {}) {
     },
     sides,
     sharedNotes: () => sharedNotes,
-    leads: () => sides().map((side) => /** @type {View} */ (part(lab.state.view, side))),
+    /** @returns {Lead[]} */
+    leads: () =>
+      sides().map((side) => ({
+        side,
+        views: /** @type {View[]} */ ([part(lab.state.view, side), ...predictions(side)]),
+      })),
   };
 }

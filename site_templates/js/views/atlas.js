@@ -1,22 +1,25 @@
-// Every head as a thumbnail, badged with the pattern that it follows.
+// Every head as a thumbnail, badged with the pattern that it follows, or coloured by its effect.
 
 /** @import { Cells } from "../draw/cells.js" */
 /** @import { Drawing, Pen } from "../draw/pen.js" */
 /** @import { PatternScores, PatternSurvey } from "../frames/patterns.js" */
 /** @import { Lab } from "../frames/types.js" */
 /** @import { HeadName } from "../runs/types.js" */
+/** @import { Shading } from "./tiles.js" */
 /** @import { View } from "./view.js" */
 import { clamp } from "../base/numbers.js";
 import { t } from "../base/strings.js";
-import { LEGEND, weightCells, weightLegend, whole } from "../draw/cells.js";
+import { frameLegend, LEGEND, weightCells, whole } from "../draw/cells.js";
 import { arrowStep, figure } from "../draw/figure.js";
 import { fitted } from "../draw/labels.js";
-import { headTitle } from "../frames/describe.js";
+import { headsOff, headTitle } from "../frames/describe.js";
 import { clearest } from "../frames/patterns.js";
+import { soughtEffects } from "../frames/seeking.js";
 import { frameSurvey } from "../frames/survey.js";
 import { PATTERNS } from "../maths/patterns.js";
 import { keyGroup } from "../runs/heads.js";
-import { atlasKey, paintBadge, paintBracket, tileLayout } from "./tiles.js";
+import { effectShading } from "./effects.js";
+import { atlasKey, paintBadge, paintBracket, paintCross, tileLayout } from "./tiles.js";
 
 /**
  * @param {Pen} pen
@@ -38,25 +41,42 @@ function paintAxes(pen, { left, top, columns, pitch, size, lines, tiles, bottom 
 
 /**
  * @param {Lab} lab
- * @param {number} width
  * @param {Map<HeadName, Cells>} thumbnails
- * @param {Map<HeadName, PatternScores>} patterns
+ * @returns {Shading}
+ */
+function thumbnailShading(lab, thumbnails) {
+  return {
+    tile(pen, name, x, y, size) {
+      const cells = thumbnails.get(name);
+      if (cells) pen.heat(x, y, size, size, cells, pen.theme.weights);
+      else pen.rect(x, y, size, size, { fill: "panel" });
+    },
+    height: LEGEND,
+    paint: (pen) => frameLegend(pen, 0, 4, lab.sides[0].frame, true),
+  };
+}
+
+/**
+ * @param {Lab} lab
+ * @param {number} width
+ * @param {Shading} shading
+ * @param {Map<HeadName, PatternScores>} [patterns]
  * @returns {Drawing}
  */
-function drawAtlas(lab, width, thumbnails, patterns) {
+function drawAtlas(lab, width, shading, patterns) {
   const { source, state } = lab;
   const at = tileLayout(source.layers, width);
   const { layered, pitch, size, tiles, bottom } = at;
-  const key = atlasKey(lab, width);
+  const key = atlasKey(lab, width, !!patterns);
+  const off = headsOff(source, state);
   const badge = pitch < 34 ? 11 : 14;
 
   /** @type {(pen: Pen, tile: typeof tiles[number]) => void} */
   const paintTile = (pen, tile) => {
     const { name, index, x, y } = tile;
-    const cells = thumbnails.get(name);
-    if (cells) pen.heat(x + 1, y, size, size, cells, pen.theme.weights);
-    else pen.rect(x + 1, y, size, size, { fill: "panel" });
-    const pattern = clearest(patterns.get(name));
+    shading.tile(pen, name, x + 1, y, size);
+    if (off.includes(`${name}`)) paintCross(pen, x + 2, y + 1, size - 2);
+    const pattern = clearest(patterns?.get(name));
     if (pattern >= 0) paintBadge(pen, PATTERNS[pattern], x + 1 + size - badge, y, badge);
     const { first, last } = keyGroup(tile);
     if (last > first) {
@@ -71,15 +91,15 @@ function drawAtlas(lab, width, thumbnails, patterns) {
   };
 
   return {
-    height: Math.ceil(bottom + LEGEND + key.height),
+    height: Math.ceil(bottom + shading.height + key.height),
     paint(pen) {
       for (const tile of tiles) paintTile(pen, tile);
       for (const { x, y } of tiles.filter(({ name }) => name === state.head)) {
         pen.rect(x, y - 1, size + 2, size + 2, { stroke: "ink", width: 2, radius: 2 });
       }
       if (layered) paintAxes(pen, at);
-      weightLegend(pen, 0, bottom + 4, true);
-      pen.moved(0, bottom + LEGEND, key.paint);
+      pen.moved(0, bottom, shading.paint);
+      pen.moved(0, bottom + shading.height, key.paint);
     },
     hit(x, y) {
       const tile = tiles.find(
@@ -106,14 +126,19 @@ export function atlasView(lab, patterns) {
 
   /** @param {number} width */
   function draw(width) {
+    const effects = soughtEffects(lab);
+    if (effects) return drawAtlas(lab, width, effectShading(effects, width));
     const { results, done } = patterns();
     // Part of the way through many sentences, a mean is not yet that of them all.
     const badges = done || lab.state.scope !== "all" ? results : new Map();
-    return drawAtlas(lab, width, thumbnails().results, badges);
+    return drawAtlas(lab, width, thumbnailShading(lab, thumbnails().results), badges);
   }
 
   const view = figure(draw, {
-    label: () => t("about_atlas", { head: headTitle(source, lab.state.head) }),
+    label: () =>
+      t(soughtEffects(lab) ? "about_effects" : "about_atlas", {
+        head: headTitle(source, lab.state.head),
+      }),
     pick: (spot) => lab.act(spot),
     press(event) {
       const step = arrowStep(event);
@@ -125,5 +150,6 @@ export function atlasView(lab, patterns) {
       return true;
     },
   });
-  return { ...view, settled: () => Promise.all([thumbnails().finished, patterns().finished]) };
+  const surveys = () => (soughtEffects(lab) ? [] : [thumbnails(), patterns()]);
+  return { ...view, settled: () => Promise.all(surveys().map((survey) => survey.finished)) };
 }

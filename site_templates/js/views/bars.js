@@ -2,11 +2,12 @@
 
 /** @import { Drawing } from "../draw/pen.js" */
 /** @import { Scene, Side } from "../frames/types.js" */
-import { strongest, sum } from "../base/numbers.js";
-import { fixed, shortened, t } from "../base/strings.js";
+import { bySize, sum } from "../base/numbers.js";
+import { shortened, t } from "../base/strings.js";
 import { fitted, labelType, widest } from "../draw/labels.js";
 import { isMasked } from "../frames/sight.js";
-import { sceneView } from "./view.js";
+import { amount, worded } from "../frames/wording.js";
+import { markColour, sceneView } from "./view.js";
 
 const [TOP, PITCH] = [28, 24];
 
@@ -18,25 +19,33 @@ const [TOP, PITCH] = [28, 24];
  */
 function drawBars({ frame, subject, key }, width, most) {
   const row = frame.weights[subject];
-  const seen = strongest(row, row.length).filter((j) => !isMasked(frame, subject, j));
+  const seen = bySize(row, row.length).filter((j) => !isMasked(frame, subject, j));
   const listed = seen.length > most + 1 ? seen.slice(0, most) : seen;
   const rest = seen.length - listed.length;
-  const left =
-    Math.min(Math.max(widest(frame.keys), row.length > most + 1 ? 72 : 0), 0.3 * width) + 10;
+  const room = frame.room ?? frame.keys;
+  const left = Math.min(Math.max(widest(room), room.length > most + 1 ? 72 : 0), 0.3 * width) + 10;
   const track = width - left - 44;
+  // A difference runs to either side of the middle.
+  const zero = frame.difference ? track / 2 : 0;
+  const full = frame.difference?.limit ?? 1;
   return {
-    height: TOP + PITCH * Math.min(row.length, most + 1), // the same for every query
+    height: TOP + PITCH * Math.min(room.length, most + 1), // the same for every query
     paint(pen) {
-      const title = t("bars_title", { query: shortened(frame.queries[subject].label, 24) });
+      const title = worded(frame, "bars_title", {
+        query: shortened(frame.queries[subject].label, 24),
+      });
       pen.text(fitted(title, width, { bold: true }), 0, 10, { fill: "query", bold: true });
       /** @type {(line: number, label: string, weight: number, type: object) => void} */
       const bar = (line, label, weight, type) => {
         const y = TOP + (line + 0.5) * PITCH;
         pen.text(fitted(label, left - 10, type), left - 10, y, { ...type, align: "right" });
         pen.rect(left, y - 6, track, 12, { fill: "panel", radius: 2 });
-        const fill = listed[line] === key ? "key-mark" : line < listed.length ? "weight" : "edge";
-        pen.rect(left, y - 6, track * Math.min(1, weight), 12, { fill, radius: 2 });
-        pen.text(fixed(weight), width - 2, y, { align: "right" });
+        const own = line < listed.length ? markColour(pen, frame, weight) : "edge";
+        const look = { fill: listed[line] === key ? "key-mark" : own, radius: 2 };
+        const length = (track - zero) * Math.min(1, Math.abs(weight) / full);
+        pen.rect(left + zero - (weight < 0 ? length : 0), y - 6, length, 12, look);
+        if (zero) pen.path(`M${left + zero} ${y - 8}v16`, { stroke: "edge" });
+        pen.text(amount(frame, weight), width - 2, y, { align: "right" });
       };
       listed.forEach((j, line) => {
         bar(line, frame.keys[j].label, row[j], labelType(frame.keys[j], j === key && "key"));
@@ -53,8 +62,11 @@ function drawBars({ frame, subject, key }, width, most) {
 
 /** @param {Side} side */
 export function barsView(side, longest = 10) {
-  // There is room for many bars only beside a tall view.
-  const short = () => side.frame.state.view === "text" && side.frame.keys.length < 100;
+  // There is room for many bars only beside a tall view, with no prediction there too.
+  const short = () => {
+    const { state, mostKeys, prediction } = side.frame;
+    return !!prediction || (state.view === "text" && mostKeys < 100);
+  };
   const most = () => (innerWidth < 700 || short() ? 4 : longest);
   return sceneView(side, { name: "bars", draw: (scene, width) => drawBars(scene, width, most()) });
 }

@@ -1,17 +1,20 @@
-// The head finder: the heads that best follow a pattern, or that most link two chosen words.
+// The head finder: the heads that best follow a pattern, link two words or change the prediction.
 
 /** @import { PatternSurvey } from "../frames/patterns.js" */
 /** @import { Survey } from "../frames/survey.js" */
 /** @import { Lab, Part } from "../frames/types.js" */
-/** @import { HeadName } from "../runs/types.js" */
+/** @import { Effects, HeadName } from "../runs/types.js" */
 import { box, button, el, write } from "../base/dom.js";
-import { fixed, t } from "../base/strings.js";
-import { choice, field } from "../controls/inputs.js";
+import { fixed, signed, t } from "../base/strings.js";
+import { choice, field, toggle } from "../controls/inputs.js";
 import { stateChoice, wordChoice } from "../controls/state.js";
 import { headTitle } from "../frames/describe.js";
 import { patternHeads } from "../frames/patterns.js";
+import { findable, sought, soughtEffects } from "../frames/seeking.js";
 import { frameSurvey } from "../frames/survey.js";
+import { worded } from "../frames/wording.js";
 import { PATTERNS } from "../maths/patterns.js";
+import { headName, headsOf, parseHead } from "../runs/heads.js";
 import { ROLES } from "../state/units.js";
 
 const LISTED = 6;
@@ -25,13 +28,13 @@ export function finder(lab, patterns) {
   const { source, payload } = lab;
   const [side] = lab.sides;
   const count = source.sentences.length;
-  const names = ["link", ...(patternHeads(source.layers).length ? PATTERNS : [])];
   const links = frameSurvey(
     lab,
     ({ weights, state }) => weights[state.query ?? 0][state.key ?? 0],
     update,
   );
   const kinds = choice((find) => lab.act({ find }));
+  const thumbnails = toggle(t("thumbnails"), (on) => lab.act({ find: on ? "previous" : "effect" }));
   const scope = stateChoice(lab, "scope", () =>
     payload.rules.scope.choices.map((name) => [name, t(`scope_${name}`, { count })]),
   );
@@ -45,12 +48,6 @@ export function finder(lab, patterns) {
     button("", () => lab.act({ head: ranked[i][0] })),
   );
 
-  /** Until a reader says what to look for, choosing a key asks for the heads that link to it. */
-  function soughtNow() {
-    const wanted = lab.state.find ?? (lab.state.key === null ? "previous" : "link");
-    return names.includes(wanted) ? wanted : "link";
-  }
-
   /** @typedef {{survey?: Survey<unknown>, scores: [HeadName, number][], words: string}} Findings */
 
   /** @returns {Findings} */
@@ -58,8 +55,24 @@ export function finder(lab, patterns) {
     const { query, key } = lab.state;
     if (query === null || key === null) return { scores: [], words: t("finder_choose") };
     const survey = links(query, key);
-    const scores = [...survey.results].filter(([, weight]) => weight > 0);
-    return { survey, scores, words: t(scores.length ? "finder_link" : "finder_none") };
+    let scores = [...survey.results].filter(([, weight]) => weight > 0);
+    if (lab.state.measure === "rollout" && source.trained) {
+      // The heads of a layer all have the same rollout, so the layer stands for them.
+      const layerOf = (/** @type {HeadName} */ name) => parseHead(source.layers, name).layer;
+      scores = [...new Map(scores.map(([name, x]) => [headName(layerOf(name), null), x]))];
+    }
+    const words = scores.length ? worded(side.frame, "finder_link") : t("finder_none");
+    return { survey, scores, words };
+  }
+
+  /**
+   * @param {Effects} effects
+   * @returns {Findings}
+   */
+  function searchEffects({ changes, label }) {
+    /** @type {[HeadName, number][]} */
+    const scores = headsOf(source.layers).map(({ name }) => [name, changes.get(name) ?? 0]);
+    return { scores, words: t("finder_effect", { token: label }) };
   }
 
   /**
@@ -84,32 +97,38 @@ export function finder(lab, patterns) {
   }
 
   function update() {
-    const sought = soughtNow();
+    const wanted = sought(lab);
+    const effects = soughtEffects(lab);
     kinds.show(
-      names.map((name) => [name, t(`pattern_${name}`)]),
-      sought,
+      findable(lab).map((name) => [name, t(`pattern_${name}`)]),
+      wanted,
     );
-    pairNode.hidden = sought !== "link";
+    pairNode.hidden = wanted !== "link";
+    scope.node.hidden = !!effects;
+    thumbnails.node.hidden = !side.frame.run.effects;
+    thumbnails.show(!effects);
     for (const part of [scope, ...pair]) part.update();
-    const { survey, scores, words } = sought === "link" ? searchLinks() : searchPattern(sought);
+    const search = wanted === "link" ? searchLinks : searchPattern;
+    const { survey, scores, words } = effects ? searchEffects(effects) : search(wanted);
     const busy = survey?.done === false;
-    ranked = busy ? [] : scores.sort((a, b) => b[1] - a[1]);
+    ranked = busy ? [] : scores.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
     buttons.forEach((node, i) => {
       node.hidden = !ranked[i];
       if (!ranked[i]) return;
       const [head, score] = ranked[i];
-      write(node, `${source.trained ? head : headTitle(source, head)} (${fixed(score)})`);
+      const number = effects ? signed(100 * score, 1) : fixed(score);
+      write(node, `${source.trained ? head : headTitle(source, head)} (${number})`);
       node.ariaPressed = `${head === lab.state.head}`;
     });
     write(status, busy ? t("finder_busy") : words);
-    // The badges wait for the patterns too, whatever is being sought.
-    const { done, progress } = patterns();
+    // The badges wait for the patterns too, whatever else is being sought.
+    const { done, progress } = effects ? { done: true, progress: 1 } : patterns();
     bar.hidden = done || lab.state.scope !== "all";
     bar.value = progress;
   }
 
-  const lists = box("lab-row", field(t("finder"), kinds.node));
-  if (count > 1 && names.length > 1) lists.append(scope.node);
+  const lists = box("lab-row", field(t("finder"), kinds.node), thumbnails.node);
+  if (count > 1 && patternHeads(source.layers).length) lists.append(scope.node);
   return {
     node: box("lab-finder", lists, pairNode, box("lab-chips", ...buttons), status, bar),
     update,

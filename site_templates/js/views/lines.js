@@ -2,10 +2,11 @@
 
 /** @import { Drawing } from "../draw/pen.js" */
 /** @import { Scene, Side } from "../frames/types.js" */
-import { fixed, t } from "../base/strings.js";
+import { t } from "../base/strings.js";
 import { fitted, labelType, leadingKeys, numbered, widest, withRoom } from "../draw/labels.js";
 import { isMasked } from "../frames/sight.js";
-import { beam, linksOf, sceneView } from "./view.js";
+import { amount } from "../frames/wording.js";
+import { beam, beamLegend, linksOf, sceneView } from "./view.js";
 
 const TOP = 30;
 
@@ -16,26 +17,29 @@ const TOP = 30;
  */
 function drawLines(scene, width) {
   const { frame, query, key } = scene;
-  const count = Math.max(frame.queries.length, frame.keys.length);
+  const count = Math.max(frame.queries.length, (frame.room ?? frame.keys).length);
   const pitch = Math.min(28, 620 / count);
   const room = Math.min(
-    Math.max(widest([...frame.queries, ...frame.keys]) + (pitch < 13 ? 28 : 0), 76),
+    Math.max(widest(frame.room ?? [...frame.queries, ...frame.keys]) + (pitch < 13 ? 28 : 0), 76),
     0.27 * width,
   );
   const gap = Math.min(280, width - 2 * room - 56);
   const left = (width - gap - 36) / 2;
   const right = left + gap;
   const yOf = (/** @type {number} */ i) => TOP + (i + 0.5) * pitch;
+  const bottom = Math.ceil(TOP + count * pitch + 8);
+  const legend = beamLegend(frame, width);
 
   return {
-    height: Math.ceil(TOP + count * pitch + 8),
+    height: bottom + legend.height,
     paint(pen) {
+      pen.moved(0, bottom, legend.paint);
       pen.text(t("queries"), left - 8, 9, { fill: "query", bold: true, align: "right" });
       pen.text(t("keys"), right + 8, 9, { fill: "key", bold: true });
       const thickest = query === null ? Math.max(1, Math.min(4, pitch / 4)) : 9;
       for (const { from, to, weight } of linksOf(scene)) {
-        const look = beam(weight, thickest, query !== null && to === key);
-        if (query === null) look.alpha *= 0.75;
+        const look = beam(pen, frame, weight, thickest, query !== null && to === key);
+        if (query === null && !frame.difference) look.alpha *= 0.75;
         pen.path(`M${left} ${yOf(from)}L${right} ${yOf(to)}`, look);
       }
       for (const i of withRoom(frame.queries.length, pitch, [query])) {
@@ -52,7 +56,7 @@ function drawLines(scene, width) {
           type,
         );
         if (query === null) continue;
-        const weight = isMasked(frame, query, j) ? "×" : fixed(frame.weights[query][j]);
+        const weight = isMasked(frame, query, j) ? "×" : amount(frame, frame.weights[query][j]);
         pen.text(weight, right + room + 44, yOf(j), { size: 12, fill: "muted", align: "right" });
       }
     },

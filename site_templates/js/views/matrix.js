@@ -9,14 +9,24 @@
 import { box } from "../base/dom.js";
 import { memo } from "../base/memo.js";
 import { sum } from "../base/numbers.js";
-import { fixed, t } from "../base/strings.js";
-import { LEGEND, usesRoot, weightCells, weightLegend, weightLevel } from "../draw/cells.js";
-import { fitted, labelType, leadingKeys, numbered, widest, withRoom } from "../draw/labels.js";
+import { t } from "../base/strings.js";
+import { frameLegend, LEGEND, shadingOf, usesRoot, weightCells } from "../draw/cells.js";
+import {
+  fitted,
+  labelType,
+  leadingKeys,
+  numbered,
+  textWidth,
+  widest,
+  withRoom,
+} from "../draw/labels.js";
 import { hasBlankCorner, isMasked } from "../frames/sight.js";
+import { amount } from "../frames/wording.js";
 import { sceneView } from "./view.js";
 import { zoomButtons } from "./zoom.js";
 
 const AXIS = 18; // room for an axis title
+const CACHE_MARKS = 22; // and for what a step of generation reuses
 
 /**
  * @param {Scene} scene
@@ -24,23 +34,25 @@ const AXIS = 18; // room for an axis title
  * @param {number} width
  */
 function layout({ frame }, part, width) {
-  const number = part.columns > 16 ? 24 : 0; // room for a position, where labels may be sampled
-  const labels = Math.min(widest(frame.queries) + number, 0.22 * width, 100);
+  // A growing text is laid out for its full length, so that a new row moves none of the others.
+  const room = part.rows === frame.queries.length ? frame.room : null;
+  const rows = room?.length ?? part.rows;
+  const columns = room?.length ?? part.columns;
+  const number = columns > 16 ? 24 : 0; // room for a position, where not all labels may fit
+  const labels = Math.min(widest(room ?? frame.queries) + number, 0.22 * width, 100);
   const margin = AXIS + labels + 8;
-  const sums = (width - margin - 34) / part.columns >= 11 ? 34 : 6;
-  const cell = Math.min(
-    54,
-    (width - margin - sums) / part.columns,
-    (part.rows > 16 ? 560 : 450) / part.rows,
-  );
+  const sums = (width - margin - 34) / columns >= 11 ? 34 : 6;
+  const cell = Math.min(54, (width - margin - sums) / columns, (rows > 16 ? 560 : 450) / rows);
   const [across, down] = [cell * part.columns, cell * part.rows];
-  const left = Math.round(margin + (width - margin - sums - across) / 2);
-  const longest = Math.min(widest(frame.keys) + number, 96);
+  const left = Math.round(margin + (width - margin - sums - cell * columns) / 2);
+  const longest = Math.min(widest(room ?? frame.keys) + number, 96);
   const angle = longest <= cell - 4 ? 0 : cell >= 19 ? -55 : -90;
   const top = Math.round(
     AXIS + 10 + (angle ? longest * Math.sin((-angle * Math.PI) / 180) + 4 : 14),
   );
-  return { labels, sums, cell, across, down, left, top, longest, angle, start: left - margin };
+  const bottom = top + cell * rows + (room ? CACHE_MARKS : 0);
+  const start = left - margin;
+  return { labels, sums, cell, across, down, left, top, bottom, longest, angle, start };
 }
 
 /**
@@ -63,7 +75,7 @@ function paintLabels(pen, scene, part, at, width) {
     const type = { ...labelType(unit, part.row + i === query && "query"), size };
     pen.text(fitted(unit.label, at.labels, type), left - 7, y, { ...type, align: "right" });
     if (at.sums < 34) continue;
-    const total = fixed(sum(frame.weights[part.row + i]));
+    const total = amount(frame, sum(frame.weights[part.row + i]));
     pen.text(total, left + at.across + 33, y, { size: 11, fill: "muted", align: "right" });
   }
   const crowded = angle === -55; // the last label leans over the column of sums
@@ -81,12 +93,43 @@ function paintLabels(pen, scene, part, at, width) {
 }
 
 /**
+ * As much of a number as a cell has room for: without its zeros, or only its sign.
+ * @param {string} number
+ * @param {number} cell
+ */
+function cellText(number, cell) {
+  const sign = /^\D/.test(number);
+  if (sign && cell < 25) return number[0];
+  return cell < (sign ? 36 : 30) ? number.replace(/^(\D?)0|\D00$/, "$1") : number;
+}
+
+/**
+ * After a step of generation, box the new row, and bracket the keys that came from the cache.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {ReturnType<typeof layout>} at
+ */
+function paintCache(pen, { frame }, { cell, left, top, across, down }) {
+  if (frame.axes.query.ids.length === frame.run.generation?.prompt) return;
+  const y = top + down;
+  const edge = left + across;
+  pen.rect(left, y - cell, across, cell, { stroke: "ink", dash: [3, 3] });
+  pen.path(`M${left + 1} ${y + 4}v3H${edge - cell - 2}v-3`, { stroke: "key-mark", width: 1.5 });
+  const type = { size: 11, bold: true };
+  const newAt = edge - Math.max(cell, textWidth(t("generation_new"), type));
+  pen.text(t("generation_new"), newAt, y + 17, type);
+  const cached = fitted(t("generation_cached"), newAt - 8, type);
+  pen.text(cached, newAt - 8, y + 17, { ...type, fill: "key", align: "right" });
+}
+
+/**
  * @param {Pen} pen
  * @param {Scene} scene
  * @param {Crop} part
  * @param {ReturnType<typeof layout>} at
  */
 function paintCells(pen, { frame }, part, { cell, left, top, across, down }) {
+  const { ramp, level } = shadingOf(frame);
   let grid = "";
   for (let i = 1; i < part.rows; i++) grid += `M${left} ${top + i * cell}h${across}`;
   for (let j = 1; j < part.columns; j++) grid += `M${left + j * cell} ${top}v${down}`;
@@ -95,9 +138,9 @@ function paintCells(pen, { frame }, part, { cell, left, top, across, down }) {
     for (let j = 0; j < part.columns; j++) {
       const weight = frame.weights[part.row + i][part.column + j];
       const masked = isMasked(frame, part.row + i, part.column + j);
-      if (weight < 0.005 && !masked) continue;
-      const text = masked ? "×" : fixed(weight).replace(cell < 30 ? /^0|\D00$/ : /^$/, "");
-      const fill = masked ? "edge" : pen.theme.weights.ink[weightLevel(weight, usesRoot(frame))];
+      if (Math.abs(weight) < 0.005 && !masked) continue;
+      const text = masked ? "×" : cellText(amount(frame, weight), cell);
+      const fill = masked ? "edge" : pen.theme[ramp].ink[level(weight)];
       const [x, y] = [left + (j + 0.5) * cell, top + (i + 0.5) * cell];
       pen.text(text, x, y, { fill, size: cell < 24 ? 10 : cell < 40 ? 11 : 12, align: "center" });
     }
@@ -117,10 +160,10 @@ function drawMatrix(scene, width, part, cellsFor) {
   const { frame, query, key } = scene;
   const [row, column] = [(query ?? -Infinity) - part.row, (key ?? -Infinity) - part.column];
   return {
-    height: Math.ceil(top + down + 8 + LEGEND),
+    height: Math.ceil(at.bottom + 8 + LEGEND),
     paint(pen) {
       const cells = cellsFor(Math.floor(Math.max(across, down) * devicePixelRatio));
-      pen.heat(left, top, across, down, cells, pen.theme.weights);
+      pen.heat(left, top, across, down, cells, pen.theme[shadingOf(frame).ramp]);
       if (cell >= 9) paintCells(pen, scene, part, at);
       if (hasBlankCorner(frame)) pen.rect(left, top, across, down, { stroke: "rule" });
       const [x, y, edge] = [left + column * cell, top + row * cell, cell < 6 ? 1 : 2];
@@ -142,13 +185,9 @@ function drawMatrix(scene, width, part, cellsFor) {
         });
       }
       paintLabels(pen, scene, part, at, width);
-      const base = top + down + 8;
-      const end = weightLegend(
-        pen,
-        Math.max(0, Math.min(left, width - 290)),
-        base,
-        usesRoot(frame),
-      );
+      if (at.bottom > top + down + 1) paintCache(pen, scene, at);
+      const base = at.bottom + 8;
+      const end = frameLegend(pen, Math.max(0, Math.min(left, width - 290)), base, frame);
       if (hasBlankCorner(frame) || (frame.sight.hideSelf && cell >= 20)) {
         const text = t(cell >= 20 ? "legend_masked" : "legend_blank");
         pen.text(text, end + 12, base + 8, { size: 11, fill: "muted" });

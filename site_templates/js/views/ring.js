@@ -2,11 +2,12 @@
 
 /** @import { Drawing, Pen, Type } from "../draw/pen.js" */
 /** @import { Scene, Side } from "../frames/types.js" */
-import { percent, t } from "../base/strings.js";
+import { percent, signed } from "../base/strings.js";
 import { fitted, labelType, leadingKeys, textWidth, widest, withRoom } from "../draw/labels.js";
 import { hasOneText, ownKey } from "../frames/frame.js";
 import { isMasked } from "../frames/sight.js";
-import { beam, linksOf, sceneView, wordSpot } from "./view.js";
+import { worded } from "../frames/wording.js";
+import { beam, beamLegend, linksOf, sceneView, wordSpot } from "./view.js";
 
 /**
  * Labels stay level, each with its weight under it, where that leaves them apart.
@@ -15,11 +16,12 @@ import { beam, linksOf, sceneView, wordSpot } from "./view.js";
  * @param {number} width
  */
 function layout({ frame }, width) {
-  const count = frame.keys.length;
-  const room = Math.min(Math.max(widest(frame.keys, 14), 32), 0.22 * width);
+  const units = frame.room ?? frame.keys;
+  const count = units.length;
+  const room = Math.min(Math.max(widest(units, 14), 32), 0.22 * width);
   const radius = Math.min(165 + 2 * Math.max(0, Math.min(count - 16, 24)), width / 2 - room - 16);
-  const angles = frame.keys.map((_, i) => (2 * Math.PI * i) / count - Math.PI / 2);
-  const boxes = frame.keys.map(({ label }, i) => {
+  const angles = units.map((_, i) => (2 * Math.PI * i) / count - Math.PI / 2);
+  const boxes = units.map(({ label }, i) => {
     const wide = Math.min(room, Math.max(32, textWidth(label, { size: 14, bold: true })));
     const [cos, sin] = [Math.cos(angles[i]), Math.sin(angles[i])];
     const x = (radius + 14) * cos + (wide / 2) * Math.max(-1, Math.min(1, 1.6 * cos));
@@ -41,7 +43,7 @@ function drawRing(scene, width) {
   const { frame, query, key } = scene;
   const { room, radius, angles, boxes, level, half } = layout(scene, width);
   const count = frame.keys.length;
-  const pitch = (2 * Math.PI * radius) / count;
+  const pitch = (2 * Math.PI * radius) / angles.length;
   /** @type {(i: number, r?: number) => number[]} */
   const at = (i, r = radius) => [r * Math.cos(angles[i]), r * Math.sin(angles[i])];
   const centred = !hasOneText(frame); // a query from another text sits in the middle
@@ -53,7 +55,13 @@ function drawRing(scene, width) {
     const disc = ([x, y], r, look) => pen.rect(x - r, y - r, 2 * r, 2 * r, { ...look, radius: r });
     disc([0, 0], radius, { stroke: "rule" });
     for (const link of linksOf({ ...scene, query: from })) {
-      const look = beam(link.weight, from === null ? 5 : 18, from !== null && link.to === key);
+      const look = beam(
+        pen,
+        frame,
+        link.weight,
+        from === null ? 5 : 18,
+        from !== null && link.to === key,
+      );
       const [a, b] = [centred ? [0, 0] : at(link.from), at(link.to)];
       const bend = a.map((x, axis) => 0.22 * (x + b[axis]));
       if (centred || link.from !== link.to) pen.path(`M${a}Q${bend} ${b}`, look);
@@ -90,7 +98,9 @@ function drawRing(scene, width) {
         const [x, y] = [boxes[i].x, boxes[i].y - (from === null ? 0 : 7)];
         pen.text(label, x, y, { ...type, size: 14, align: "center" });
         if (from === null) continue;
-        const share = isMasked(frame, from, i) ? "×" : percent(frame.weights[from][i], 0);
+        const weight = frame.weights[from][i];
+        const number = frame.difference ? signed(weight) : percent(weight, 0);
+        const share = isMasked(frame, from, i) ? "×" : number;
         pen.text(share, x, y + 15, { size: 11, fill: "muted", align: "center" });
       } else {
         const [[x, y], flip] = [at(i, radius + 13), Math.cos(angles[i]) < -1e-9];
@@ -100,12 +110,15 @@ function drawRing(scene, width) {
     }
   }
 
+  const bottom = Math.ceil(2 * half + 22);
+  const legend = beamLegend(frame, width);
   return {
-    height: Math.ceil(2 * half + 22),
+    height: bottom + legend.height,
     paint(pen) {
+      pen.moved(0, bottom, legend.paint);
       pen.moved(width / 2, half, ring);
       const type = { size: 11, fill: "muted" };
-      pen.text(fitted(t("legend_ring"), width, type), width / 2, 2 * half + 12, {
+      pen.text(fitted(worded(frame, "legend_ring"), width, type), width / 2, 2 * half + 12, {
         ...type,
         align: "center",
       });
@@ -114,7 +127,8 @@ function drawRing(scene, width) {
       const [dx, dy] = [x - width / 2, y - half];
       if (Math.hypot(dx, dy) < radius - 24 || Math.hypot(dx, dy) > radius + room + 20) return null;
       const turn = Math.atan2(dx, -dy) / (2 * Math.PI) + 1;
-      return wordSpot(frame, Math.round(turn * count) % count);
+      const nearest = Math.round(turn * angles.length) % angles.length;
+      return nearest < count ? wordSpot(frame, nearest) : null;
     },
   };
 }

@@ -3,7 +3,7 @@
 /** @import { Lab, Part } from "../frames/types.js" */
 import { box, button, el } from "../base/dom.js";
 import { t } from "../base/strings.js";
-import { maskChoice, scaleToggle } from "../controls/state.js";
+import { reasonedChoice, scaleToggle } from "../controls/state.js";
 import { obstacle } from "./steps.js";
 import { STEPS } from "./working.js";
 
@@ -44,7 +44,7 @@ export function stepControls(lab) {
     { className: "lab-formula" },
     ...terms.map((line) => el("span", {}, ...line)),
   );
-  const switches = [scaleToggle(lab), maskChoice(lab)];
+  const switches = [scaleToggle(lab), reasonedChoice(lab, "mask")];
 
   function update() {
     const { step } = lab.state;

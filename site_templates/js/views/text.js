@@ -5,10 +5,11 @@
 /** @import { Unit } from "../state/types.js" */
 import { memo } from "../base/memo.js";
 import { t } from "../base/strings.js";
-import { LEGEND, usesRoot, weightLegend, weightLevel } from "../draw/cells.js";
+import { frameLegend, LEGEND, shadingOf } from "../draw/cells.js";
 import { fitted, textWidth } from "../draw/labels.js";
 import { hasOneText } from "../frames/frame.js";
 import { hasBlankCorner, isMasked } from "../frames/sight.js";
+import { worded } from "../frames/wording.js";
 import { sceneView, wordSpot } from "./view.js";
 
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}]/u;
@@ -50,10 +51,10 @@ function typeset(units, width, top) {
  */
 function drawText({ frame, subject, key }, width, kept) {
   const [queries, keys] = kept([frame.queries, frame.keys, width], () => {
-    const upper = typeset(frame.queries, width, 26);
+    const upper = typeset(frame.room ?? frame.queries, width, 26);
     return [upper, hasOneText(frame) ? upper : typeset(frame.keys, width, upper.bottom + 30)];
   });
-  const root = usesRoot(frame);
+  const shading = shadingOf(frame);
   /** @type {(set: typeof keys, x: number, y: number) => number} */
   const find = ({ boxes, line }, x, y) =>
     boxes.findIndex(
@@ -63,7 +64,8 @@ function drawText({ frame, subject, key }, width, kept) {
   return {
     height: keys.bottom + 8 + LEGEND,
     paint(pen) {
-      const heading = t("text_title", { query: frame.queries[subject].label });
+      const ramp = pen.theme[shading.ramp];
+      const heading = worded(frame, "text_title", { query: frame.queries[subject].label });
       pen.text(fitted(heading, width, { bold: true }), 0, 10, { fill: "query", bold: true });
       if (keys !== queries)
         pen.text(t("keys"), 0, queries.bottom + 16, { fill: "key", bold: true });
@@ -72,9 +74,16 @@ function drawText({ frame, subject, key }, width, kept) {
         (set === keys ? frame.keys : frame.queries).forEach(({ label, special }, i) => {
           const { x, y, wide } = set.boxes[i];
           const shaded = set === keys && !isMasked(frame, subject, i);
-          const level = shaded ? weightLevel(frame.weights[subject][i], root) : 0;
-          if (level > 1) pen.rect(x, y + 2, wide, line - 4, { fill: pen.theme.weights.css[level] });
-          const type = { size, italic: special, fill: pen.theme.weights.ink[level] };
+          const level = shaded ? shading.level(frame.weights[subject][i]) : 0;
+          if (level > 1) pen.rect(x, y + 2, wide, line - 4, { fill: ramp.css[level] });
+          // A difference below zero is underlined too, so that colour is not the only cue.
+          if (shaded && frame.weights[subject][i] <= -0.005) {
+            pen.path(`M${x + 2} ${y + line - 5}h${wide - 4}`, {
+              stroke: ramp.ink[level],
+              dash: [2, 3],
+            });
+          }
+          const type = { size, italic: special, fill: ramp.ink[level] };
           pen.text(fitted(label, wide, type), x + wide / 2, y + line / 2, {
             ...type,
             align: "center",
@@ -90,14 +99,14 @@ function drawText({ frame, subject, key }, width, kept) {
         });
       if (key !== null) outline(keys, key, "key-mark");
       outline(queries, subject, "query-mark");
-      const end = weightLegend(pen, 0, keys.bottom + 8, root);
+      const end = frameLegend(pen, 0, keys.bottom + 8, frame);
       if (hasBlankCorner(frame) || frame.sight.hideSelf) {
         pen.text(t("legend_grey"), end + 12, keys.bottom + 16, { size: 11, fill: "muted" });
       }
     },
     hit(x, y) {
       const [i, j] = [find(queries, x, y), find(keys, x, y)];
-      return j >= 0 ? wordSpot(frame, j) : i >= 0 ? { query: i } : null;
+      return frame.keys[j] ? wordSpot(frame, j) : frame.queries[i] ? { query: i } : null;
     },
   };
 }

@@ -2,11 +2,16 @@
 
 /** @import { Drawing, Pen } from "../draw/pen.js" */
 /** @import { Lab } from "../frames/types.js" */
-/** @import { Layer } from "../runs/types.js" */
+/** @import { HeadName, Layer } from "../runs/types.js" */
 import { t } from "../base/strings.js";
 import { textWidth } from "../draw/labels.js";
 import { PATTERNS } from "../maths/patterns.js";
 import { headsOf } from "../runs/heads.js";
+
+/**
+ * What fills the atlas's tiles, with the legend that goes under them.
+ * @typedef {Drawing & {tile(pen: Pen, name: HeadName, x: number, y: number, size: number): void}} Shading
+ */
 
 const BRACKET = 6; // room under a thumbnail for the bracket that joins heads with the same keys
 const KEY_LINE = 19;
@@ -50,6 +55,18 @@ export const paintBadge = (pen, pattern, x, y, size) => {
 };
 
 /**
+ * The mark of a head that is off: a cross in the corners, which leaves the middle legible.
+ * @type {(pen: Pen, x: number, y: number, size: number) => void}
+ */
+export const paintCross = (pen, x, y, size) => {
+  const arm = size / 4;
+  const falling = `M${x} ${y}l${arm} ${arm}m${2 * arm} ${2 * arm}l${arm} ${arm}`;
+  const rising = `M${x} ${y + size}l${arm} ${-arm}m${2 * arm} ${-2 * arm}l${arm} ${-arm}`;
+  pen.path(falling + rising, { stroke: "paper", width: 4 });
+  pen.path(falling + rising, { stroke: "ink", width: 2 });
+};
+
+/**
  * Part of a bracket, turned up at the ends where its group begins or ends.
  * @type {(pen: Pen, x: number, y: number, width: number, begins: boolean, ends: boolean) => void}
  */
@@ -61,21 +78,25 @@ export const paintBracket = (pen, x, y, width, begins, ends) => {
 /**
  * @param {Lab} lab
  * @param {number} width
+ * @param {boolean} badged
  * @returns {Drawing}
  */
-export function atlasKey({ source, state }, width) {
+export function atlasKey({ source, state }, width, badged) {
   /** @type {{text: string, mark?: (pen: Pen) => void}[]} */
-  const entries = PATTERNS.map((name) => ({
+  const entries = (badged ? PATTERNS : []).map((name) => ({
     text: t(`pattern_${name}`),
     mark: (pen) => paintBadge(pen, name, 1, -7, 14),
   }));
-  if (state.scope === "all")
+  if (badged && state.scope === "all")
     entries.push({ text: t("legend_all", { count: source.sentences.length }) });
   if (sharesKeys(source.layers)) {
     entries.push({
       text: t("legend_shared"),
       mark: (pen) => paintBracket(pen, 1, 3, 14, true, true),
     });
+  }
+  if (source.alwaysOff || state.off !== undefined) {
+    entries.push({ text: t("legend_off"), mark: (pen) => paintCross(pen, 2, -6, 12) });
   }
   let x = 0;
   let y = 16;

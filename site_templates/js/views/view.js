@@ -1,11 +1,13 @@
 // What the views share: pointing, picking and the arrow keys.
 
 /** @import { Handlers } from "../draw/figure.js" */
-/** @import { Drawing } from "../draw/pen.js" */
+/** @import { Drawing, Pen } from "../draw/pen.js" */
 /** @import { Frame, Part, Scene, Side } from "../frames/types.js" */
 import { clamp } from "../base/numbers.js";
 import { t } from "../base/strings.js";
+import { frameLegend, LEGEND, LEGEND_WIDTH, shadingOf } from "../draw/cells.js";
 import { arrowStep, figure } from "../draw/figure.js";
+import { textWidth } from "../draw/labels.js";
 import { rowSummary } from "../frames/describe.js";
 import { hasOneText } from "../frames/frame.js";
 import { chosenQuery } from "../frames/row.js";
@@ -57,6 +59,13 @@ export function sceneView(side, { name, draw, across = false, handlers = {} }) {
 }
 
 /**
+ * A number's size, from 0 to 1 on its frame's scale.
+ * @param {Frame} frame
+ * @param {number} weight
+ */
+const strength = ({ difference }, weight) => Math.abs(weight) / (difference?.limit ?? 1);
+
+/**
  * The links worth a line, weakest first: the query's own, or else the strongest of all.
  * @param {Scene} scene
  */
@@ -67,18 +76,55 @@ export function linksOf({ frame, query }) {
   for (const from of rows) {
     const row = frame.weights[from];
     for (let to = 0; to < row.length; to++) {
-      if (row[to] >= least) links.push({ from, to, weight: row[to] });
+      if (strength(frame, row[to]) >= least) links.push({ from, to, weight: row[to] });
     }
   }
-  return links.sort((a, b) => a.weight - b.weight).slice(-400);
+  return links.sort((a, b) => Math.abs(a.weight) - Math.abs(b.weight)).slice(-400);
 }
 
 /**
- * A link's thickness and opacity follow its weight.
+ * A link's thickness and opacity follow its weight. A difference takes its colour from the
+ * diverging ramp, and is dashed where it is negative.
+ * @param {Pen} pen
+ * @param {Frame} frame
  * @param {number} weight
  * @param {number} thickest
  */
-export function beam(weight, thickest, lit = false) {
-  const alpha = lit ? 1 : Math.min(0.92, 0.1 + 1.1 * Math.sqrt(weight));
-  return { stroke: lit ? "key-mark" : "weight", width: 0.5 + thickest * weight, alpha };
+export function beam(pen, frame, weight, thickest, lit = false) {
+  const width = 0.5 + thickest * strength(frame, weight);
+  const faded = !lit && !frame.difference;
+  return {
+    stroke: lit ? "key-mark" : markColour(pen, frame, weight),
+    width,
+    alpha: faded ? Math.min(0.92, 0.1 + 1.1 * Math.sqrt(weight)) : 1,
+    dash: weight < 0 ? [width / 2 + 3, width + 4] : undefined,
+  };
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Frame} frame
+ * @param {number} weight
+ */
+export function markColour(pen, frame, weight) {
+  return frame.difference ? pen.theme.signed.css[shadingOf(frame).level(weight)] : "weight";
+}
+
+/**
+ * Beams need a legend only where they have signs.
+ * @param {Frame} frame
+ * @param {number} width
+ * @returns {Drawing}
+ */
+export function beamLegend(frame, width) {
+  if (!frame.difference) return { height: 0, paint() {} };
+  return {
+    height: LEGEND,
+    paint(pen) {
+      const type = { size: 11, fill: "muted" };
+      const text = t("legend_dashed");
+      const x = Math.max(0, (width - LEGEND_WIDTH - 12 - textWidth(text, type)) / 2);
+      pen.text(text, frameLegend(pen, x, 0, frame) + 12, 8, type);
+    },
+  };
 }

@@ -3,9 +3,9 @@
 /** @import { Drawing, Pen } from "../draw/pen.js" */
 /** @import { Row } from "../frames/row.js" */
 /** @import { Vector } from "../maths/attention.js" */
-import { sum } from "../base/numbers.js";
+import { peak, sum } from "../base/numbers.js";
 import { brief, fixed, isolated, shortened, t } from "../base/strings.js";
-import { cellsOf, LEGEND, peak, signedLegend, signedLevel, whole } from "../draw/cells.js";
+import { cellsOf, LEGEND, signedLegend, signedLevel, whole } from "../draw/cells.js";
 import { fitted, labelType, widest } from "../draw/labels.js";
 
 export const STEPS = [

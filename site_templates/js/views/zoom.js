@@ -33,10 +33,11 @@ export function sharedLens(lab) {
 
   const zoomed = () => span < Math.max(...size);
   const half = () => Math.round(span) / 2;
-  const useful = () => lab.sides.some(({ frame }) => Math.max(...sizeOf(frame)) > SMALL);
+  const useful = () =>
+    lab.pictures.some(({ frame }) => Math.max(...sizeOf(frame), frame.mostKeys) > SMALL);
 
   function redraw() {
-    for (const { index } of lab.sides) watchers[index]?.();
+    for (const { index } of lab.pictures) watchers[index]?.();
     return true;
   }
 
@@ -47,12 +48,12 @@ export function sharedLens(lab) {
 
   /** The lens starts wide open, and follows a query or key that is chosen outside it. */
   function follow() {
-    const sizes = lab.sides.map(({ frame }) => sizeOf(frame));
+    const sizes = lab.pictures.map(({ frame }) => sizeOf(frame));
     const most = size.map((_, axis) => Math.max(...sizes.map((each) => each[axis])));
     if (`${most}` !== `${size}`) span = Math.max(...most);
     size = most;
     // Where both sides have moved, the first has the last word.
-    for (const { index, frame } of lab.sides.toReversed()) {
+    for (const { index, frame } of lab.pictures.toReversed()) {
       const selection = [frame.state.query, frame.state.key];
       selection.forEach((target, axis) => {
         if (target === selections[index]?.[axis]) return;

@@ -1,0 +1,104 @@
+// The controls that change a prediction: heads off, and sampling, which folds away.
+
+/** @import { Scale } from "../controls/state.js" */
+/** @import { Lab, Part } from "../frames/types.js" */
+import { box, button, el, write } from "../base/dom.js";
+import { exact, t } from "../base/strings.js";
+import { LOGARITHMIC, offChoice, stateSlider } from "../controls/state.js";
+import { whyNot } from "../state/limits.js";
+import { isSampled } from "./odds.js";
+
+const STOPS = [1, 2, 3, 4, 5, 10, 20, 40, 100, 1000, 0]; // of top-k; 0 keeps every token
+
+/** @type {Record<string, Scale>} */
+const SCALES = {
+  sampling_temperature: LOGARITHMIC,
+  top_k: {
+    range: { min: 0, max: STOPS.length - 1, step: 1 },
+    valueAt: (place) => STOPS[place],
+    placeOf: (k) => (k ? STOPS.findIndex((stop) => stop >= k) : STOPS.length - 1),
+    text: (k) => (k ? `${k}` : t("all")),
+  },
+  top_p: {
+    range: { min: 0.05, max: 1, step: 0.05 },
+    valueAt: Number,
+    placeOf: Number,
+    text: exact,
+  },
+};
+
+/**
+ * A button for the open head, a list of the page's sets, and what the page holds.
+ * @param {Lab} lab
+ */
+function offControls(lab) {
+  const { choices } = lab.payload.rules.off;
+  const sets = lab.source.offSets ?? [];
+  const hasEffects = choices.some((choice) => choice && !sets.includes(choice));
+  const list = offChoice(lab);
+  const isOff = () => lab.state.off === lab.state.head;
+  const flip = button("", () => lab.act({ off: isOff() ? "" : lab.state.head }));
+  const held = sets.map((set) => `{${set.replaceAll(",", ", ")}}`).join(" ");
+  const holdings = [held && t("off_sets", { sets: held }), hasEffects && t("off_effects")];
+  const hint = el("small", {}, [t("off_about"), ...holdings].filter(Boolean).join(" "));
+
+  function update() {
+    const { head } = lab.state;
+    list.update();
+    flip.disabled = !choices.includes(`${head}`);
+    flip.hidden = flip.disabled && !hasEffects;
+    write(flip, flip.disabled ? t("off_choose") : t(isOff() ? "off_undo" : "off_switch", { head }));
+  }
+  return { nodes: [list.node, flip], hint, update };
+}
+
+/**
+ * @param {Lab} lab
+ * @returns {Part & {opener: HTMLElement}}
+ */
+function samplingControls(lab) {
+  const sliders = Object.entries(SCALES).map(([key, scale]) => stateSlider(lab, key, scale));
+  const hint = el("small");
+  const row = box("lab-row", ...sliders.map((slider) => slider.node));
+  const node = el("fieldset", { className: "lab-sampling", ariaLabel: t("sampling") }, row, hint);
+  let open = false;
+  let wasSampled = false;
+  const opener = button(t("sampling"), () => {
+    open = !open;
+    update();
+  });
+
+  function update() {
+    // A link that turns a dial brings it into view.
+    open ||= isSampled(lab.state) && !wasSampled;
+    wasSampled = isSampled(lab.state);
+    node.hidden = !open;
+    opener.ariaExpanded = `${open}`;
+    if (!open) return;
+    const reason = whyNot(lab, "top_k", 1);
+    node.disabled = !!reason;
+    write(hint, reason || t("sampling_about"));
+    for (const slider of sliders) slider.update();
+  }
+  return { node, opener, update };
+}
+
+/**
+ * @param {Lab} lab
+ * @returns {Part}
+ */
+export function dials(lab) {
+  const { rules, output } = lab.payload;
+  const off = rules.off ? offControls(lab) : null;
+  const sampling = output?.kind === "class" ? null : samplingControls(lab);
+  const row = box("lab-row", ...(off?.nodes ?? []));
+  if (sampling) row.append(box("lab-chips", sampling.opener));
+  const node = box("lab-dials", row, sampling?.node ?? "", off?.hint ?? "");
+
+  function update() {
+    node.hidden = !(off || sampling) || lab.sides.every(({ frame }) => !frame.prediction);
+    off?.update();
+    sampling?.update();
+  }
+  return { node, update };
+}
