@@ -54,3 +54,17 @@ def merged(matrix, words):
     """Sum over each word's keys, mean over its queries."""
     member = np.equal.outer(words, sorted(set(words))).astype(float)
     return (member / member.sum(axis=0)).T @ matrix @ member
+
+
+def value_weighted(matrix, norms):
+    products = matrix @ np.diag(norms)
+    totals = products.sum(axis=1, keepdims=True)
+    return products / np.where(totals > 0, totals, 1)
+
+
+def rollout(layers):
+    """Of weights shaped [layers, heads, n, n]."""
+    result = np.eye(np.shape(layers)[-1])
+    for heads in layers:
+        result = (np.mean(heads, axis=0) + np.eye(len(result))) / 2 @ result
+    return result

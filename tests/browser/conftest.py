@@ -61,6 +61,10 @@ class LabHandle:
     def weights(self):
         return np.array(self.run("lab.weights()"))
 
+    @property
+    def predictions(self):
+        return {each["label"]: each["probability"] for each in self.run("lab.predictions()")}
+
     def export(self, format):
         return self.run("(await lab.export(value)).text()", format)
 

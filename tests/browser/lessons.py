@@ -9,6 +9,8 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 TIRED = "The animal did not cross the street because it was too tired."
 WIDE = TIRED.replace("tired", "wide")
 PIECES = "Unbelievably, the niño's giraffe ate 😀 pies"
+MARY = "When Mary and John went to the store, John gave a drink to"
+MOVERS = "9.6,9.9,10.0"
 TOKENS = ["the", "cat", "sat", "on", "mat", "it"]
 RANDOM = np.random.default_rng(0)
 X, *W = (RANDOM.normal(size=s).round(1) for s in [(6, 3), *[(3, 2)] * 6])
@@ -42,12 +44,35 @@ LABS = {
     "b": lab("heads", id="b", model=BERT, sentences=[TIRED, WIDE, PIECES], head="6.10", query="it"),
     "g": lab("heads", id="g", model=GPT2, sentences=[TIRED, PIECES], layers=[0, 4]),
 }
+# Labs with outputs, each in a lesson of its own
+OUTPUTS = {
+    "o": lab(
+        "heads",
+        f'[[expect]]\noff = "{MOVERS}"\ntoken = "Mary"\nmax = 0.3',
+        id="o",
+        model=GPT2,
+        sentences=[MARY, MARY.replace("John gave", "Mary gave")],
+        head="9.9",
+        predict="all",
+        effects=True,
+        caption="The model says Mary.",
+    ),
+    "n": lab(
+        "heads",
+        id="n",
+        model=GPT2,
+        sentences=["The cat sat", "Two words: Unbel"],
+        layers=[0, 1, 4],
+        generate=6,
+    ),
+}
 LINKS = "[sharpen](lab:v?temperature=0.3) [second](lab:v?reset&head=1&panel=table)"
 LINKS += " [ask](lab:b?query=tired)"
 FILES = {
     "words.txt": "\n".join(VOCABULARY),
-    **{f"{name}.md": f"# Lab\n\n{block}" for name, block in LABS.items()},
+    **{f"{name}.md": f"# Lab\n\n{block}" for name, block in (LABS | OUTPUTS).items()},
     "v.es.md": f"# Laboratorio\n\n{LABS['v']}",
+    **{f"{name}.es.md": f"# Laboratorio\n\n{block}" for name, block in OUTPUTS.items()},
     "all.md": "# All\n\n{}\n\n## Later\n\n$x^2$ {}".format("\n".join(LABS.values()), LINKS),
     "typing.md": "# Typing\n\n"
     + lab("heads", id="t", model=MINILM, sentences=[TIRED], typing=True),

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from marionette_driver.marionette import Marionette
 
-from browser.lessons import TOKENS
+from browser.lessons import MOVERS, TOKENS
 from pages import violations
 
 VIEWS = ["matrix", "ring", "lines", "text", "atlas", "steps"]
@@ -35,6 +35,30 @@ def test_no_axe_violation_and_no_sideways_scroll(read, name, width, scheme):
             "(all) => all.map((c) => c.role === 'img' && c.ariaLabel)"
         )
         assert min(map(len, labels)) > 30
+
+
+OUTPUT_STATES = {
+    "o": [
+        {"off": MOVERS, "top_k": 3, "temperature": 2, "measure": "value"},
+        {"off": "10.7", "view": "atlas"},
+        {"off": "10.7", "view": "atlas", "find": "previous", "measure": "rollout"},
+        {"compare_sentence": 1},
+        *({"compare_sentence": 1, "difference": True, "query": 13, "view": view} for view in VIEWS),
+    ],
+    "n": [{"generated": 0}, {"generated": 1}, *({"generated": 3, "view": view} for view in VIEWS)],
+}
+
+
+@pytest.mark.parametrize(("width", "folder"), [(320, "es/"), (1280, "")])
+@pytest.mark.parametrize("name", OUTPUT_STATES)
+def test_outputs_pass_axe_and_fit(read, name, width, folder):
+    lab = read(folder + name, name, width=width, color_scheme="dark" if folder else "light")
+    for index, state in enumerate(OUTPUT_STATES[name]):
+        lab.run("lab.reset(value)", state)
+        assert list(label_faults(lab)) == [], state
+        assert lab.page.evaluate("document.documentElement.scrollWidth") == width, state
+        if index < 5:  # the rest differ only within a canvas
+            assert violations(lab.page) == [], state
 
 
 def overlap(a, b):
@@ -108,10 +132,10 @@ def test_spanish_labels_and_numbers(read, request):
     assert {"Consultas", "Claves", "1,00"} <= set(lab.drawn())
     assert "." not in lab.text(".lab-readout")
     folder = request.config.rootpath / "site_templates/strings"
-    en, es = (
-        tomllib.loads((folder / f"lab.{code}.toml").read_text())["lab"] for code in ("en", "es")
-    )
-    assert en.keys() == es.keys()
+    for name in ("lab", "outputs"):
+        files = (folder / f"{name}.{code}.toml" for code in ("en", "es"))
+        en, es = (tomllib.loads(file.read_text("utf-8"))["lab"] for file in files)
+        assert en.keys() == es.keys()
 
 
 @pytest.fixture

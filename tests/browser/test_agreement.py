@@ -7,10 +7,11 @@ import pytest
 
 from attention_lab.faults import Fault
 from attention_lab.labs import Context
+from attention_lab.labs.forecast import forecast_at
 from attention_lab.labs.states.patches import resolve
 from attention_lab.labs.table import table_at
 from attention_lab.runs.store import Store
-from browser.lessons import FILES, LABS
+from browser.lessons import FILES, LABS, OUTPUTS
 from making import make_lab
 
 VALUES = {
@@ -24,7 +25,7 @@ VALUES = {
     "temperature": [0.2, 1, 7, -1],
     "scale": [True, False, 0],
     "mask": ["none", "causal", "self"],
-    "view": ["matrix", "ring", "lines", "text", "steps"],
+    "view": ["matrix", "ring", "lines", "text", "steps", "flow"],
     "panel": ["none", "row", "inside", "table", "strips", "pipeline", "editor"],
     "step": [0, 5, 8],
     "compare_head": [None, 1, "0.1", "4.11", "mean"],
@@ -35,12 +36,20 @@ VALUES = {
     "positions": [True, False],
     "projection": ["similarity", "position", "random"],
     "edits": ["", "x.1.2:-3,wk.1.0.0:2e-3", "wq.2.0.0:1"],
+    "measure": ["weight", "value", "rollout", "norm"],
+    "difference": [True, True, False],
+    "off": ["", "9.9", "10.0 9.9, 9.6", ["9.9", "9.6", "10.0"], [], "9.6,9.9", 9.9],
+    "generated": [0, 1, 3, 6, 7],
+    "sampling_temperature": [0.01, 0.7, 1, 3, 0],
+    "top_k": [0, 1, 5, 40, 1001],
+    "top_p": [0.3, 0.9, 1, 0, 1.5],
+    "find": [None, "effect", "link"],
 }
 
 
-@pytest.mark.parametrize("name", LABS)
+@pytest.mark.parametrize("name", LABS | OUTPUTS)
 def test_python_and_the_page_agree_on_a_random_walk(read, dist, name):
-    opening, *lines, _, _ = LABS[name].split("\n")
+    opening, *lines, _, _ = (LABS | OUTPUTS)[name].split("\n")
     store = Store(dist.parent / "content/.baked", write=False)
     built = make_lab(opening.split()[1], "\n".join(lines), store, Context(FILES.__getitem__))
     rng, keys = random.Random(name), [key for key in VALUES if key in built.source.rules]
@@ -51,11 +60,11 @@ def test_python_and_the_page_agree_on_a_random_walk(read, dist, name):
     walk = """{ const seen = [];
       for (const patch of value) {
         const taken = await lab.set(patch).then(() => true, () => false);
-        seen.push([taken, lab.state, lab.tokens, lab.weights()]);
+        seen.push([taken, lab.state, lab.tokens, lab.weights(), lab.predictions()]);
       }
       return JSON.stringify(seen); }"""
     lab, state = read(name), built.opening
-    for patch, (taken, shown, tokens, weights) in zip(
+    for patch, (taken, shown, tokens, weights, predictions) in zip(
         patches, json.loads(lab.run(walk, patches)), strict=True
     ):
         try:
@@ -65,4 +74,12 @@ def test_python_and_the_page_agree_on_a_random_walk(read, dist, name):
         table = table_at(built.source, state)
         assert (taken, shown, tokens) == (valid, state, table.queries), patch
         assert weights == pytest.approx(table.weights, abs=1e-6), patch
+        forecast = forecast_at(built.source, state)
+        assert predictions == (
+            forecast
+            and [
+                {"label": label, "probability": pytest.approx(p, abs=1e-6)}
+                for label, p in forecast.candidates
+            ]
+        ), patch
     assert lab.node.locator(".lab-failure").count() == 0

@@ -68,12 +68,12 @@ def test_the_png_and_the_svg_are_the_same_picture(read):
 def test_text_stays_text_in_every_export(read):
     lab = read("hostile", "v").set(view="text")
     assert set(HOSTILE) <= set(texts(ElementTree.parse(save(lab, "Picture (SVG)"))))
-    with save(lab, "Weights (CSV)").open(encoding="utf-8-sig", newline="") as file:
+    with save(lab, "Numbers (CSV)").open(encoding="utf-8-sig", newline="") as file:
         heading, *rows = csv.reader(file)
     safe = [f"'{token}" if token == "=1+1" else token for token in HOSTILE]
     assert heading[1:] == [row[0] for row in rows] == safe
     assert np.array([row[1:] for row in rows], float) == pytest.approx(lab.weights, abs=1e-6)
-    data = json.loads(save(lab, "Weights (JSON)").read_text())
+    data = json.loads(save(lab, "Numbers (JSON)").read_text())
     assert data["queries"] == data["keys"] == HOSTILE
     assert data["weights"] == pytest.approx(lab.weights, abs=1e-6)
 
@@ -81,7 +81,7 @@ def test_text_stays_text_in_every_export(read):
 def test_the_element_exports_what_the_buttons_save(read):
     lab = read("b").set(compare_head="2.0", panel="share")
     labels = {"png": "Picture (PNG)", "svg": "Picture (SVG)"}
-    labels |= {"csv": "Weights (CSV)", "json": "Weights (JSON)"}
+    labels |= {"csv": "Numbers (CSV)", "json": "Numbers (JSON)"}
     for format, label in labels.items():
         made = lab.run("[...await (await lab.export(value)).bytes()]", format)
         assert bytes(made) == save(lab, label).read_bytes()
@@ -117,7 +117,7 @@ def test_in_a_sandboxed_frame(dist, tmp_path, visit):
         .endswith("#e?text=cat+horse&query=")
     )
     assert "Clipboard" in visit.errors.pop()  # Chromium's own note of the refusal
-    assert save(LabHandle(page.frames[2], "v"), "Weights (CSV)", page).read_text().count("\n") == 7
+    assert save(LabHandle(page.frames[2], "v"), "Numbers (CSV)", page).read_text().count("\n") == 7
 
 
 def test_printing_draws_figures_in_light_colours_without_controls(read):

@@ -59,12 +59,12 @@ function drawPrediction({ title, candidates, footnote }, width) {
 export function predictionView(side, lab) {
   function content() {
     const { frame } = side;
-    const { prediction, state } = frame;
+    const { prediction } = frame;
     if (!prediction)
       return { title: t("prediction_none"), candidates: [], footnote: t("prediction_typed") };
     return {
       title: lettered(lab, side, predictionTitle(lab, frame, prediction)),
-      candidates: candidatesOf(prediction, state, lab.payload.output?.kind),
+      candidates: candidatesOf(frame, prediction, lab.payload.output?.kind),
       footnote: provenance(lab, frame, prediction),
     };
   }

@@ -35,16 +35,34 @@ function reader(prediction, state) {
 }
 
 /**
+ * The tokens that the lesson speaks of, where they are not among the leading ones.
+ * A name may stand for a token with a space and one without: the likelier is meant.
+ * @param {Prediction} intact
+ * @param {number | undefined} measured the id of the token that effects are measured on
+ */
+function namedTokens({ top, also }, measured) {
+  const all = [...top, ...also];
+  const likeliest = (/** @type {string} */ label) =>
+    all.find(([, own]) => own.trim() === label.trim());
+  const named = all
+    .slice(LEADING)
+    .filter(
+      (token) => token[0] === measured || (also.includes(token) && likeliest(token[1]) === token),
+    );
+  return named.slice(0, MOST_NAMED);
+}
+
+/**
  * The leading tokens, before or after heads were switched off, and those that the lesson names.
  * There are as many with heads off as without, so that the page does not move.
+ * @param {Frame} frame
  * @param {Prediction} prediction
- * @param {State} state
  * @param {string | undefined} kind
  * @returns {Candidate[]}
  */
-export function candidatesOf(prediction, state, kind) {
+export function candidatesOf({ state, run }, prediction, kind) {
   const { top, intact } = prediction;
-  const named = (intact ?? prediction).also.slice(0, MOST_NAMED);
+  const named = namedTokens(intact ?? prediction, run.effects?.id);
   const likeliest = [...top, ...(intact?.top ?? [])].sort((a, b) => b[2] - a[2]);
   const labels = new Map([...named, top[0], ...likeliest].map(([id, label]) => [id, label]));
   const now = reader(prediction, state);

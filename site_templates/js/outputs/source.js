@@ -55,7 +55,7 @@ function effectsOf({ position, predictions, effects }, kind) {
     const [, , off = NaN] = tokenIn({ top, also: [] }, id) ?? [];
     changes.set(head, Math.exp(off) - Math.exp(intact));
   }
-  return { label: outputLabel(label, kind), changes };
+  return { id, label: outputLabel(label, kind), changes };
 }
 
 /**

@@ -83,6 +83,7 @@ export interface Prediction {
 
 /** What switching off each head alone does to one token's probability. */
 export interface Effects {
+  id: number;
   /** As it is shown. */
   label: string;
   changes: Map<HeadName, number>;

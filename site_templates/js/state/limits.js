@@ -13,7 +13,8 @@ function breaks({ rules }, state, { key, value, unless, when = {} }) {
   if (value === null ? state[key] === rules[key].default : state[key] !== value) return false;
   /** @type {Patch} */
   const facts = { ...state, typed: state.text !== "" };
-  if (Object.keys(when).some((other) => facts[other] !== when[other])) return false;
+  const holds = (/** @type {string} */ other) => [when[other]].flat().includes(facts[other]);
+  if (!Object.keys(when).every(holds)) return false;
   return ![state.head, state.compare_head ?? state.head].every((head) => unless.includes(head));
 }
 

@@ -39,7 +39,7 @@ export interface Limit {
   /** A UI string's key. */
   reason: string;
   unless: HeadName[];
-  /** Other values that must hold for it to apply. `typed` is whether there is typed text. */
+  /** What other keys must be, or be among, for it to apply. `typed` is whether `text` has any. */
   when?: Patch;
 }
 
