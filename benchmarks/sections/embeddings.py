@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from attention_lab.labs.lexicon import split_words
+from attention_lab.labs.kinds.embeddings import split_words
 
 from harness.actions import LAB, TURNS, changes, enter, hovers, positions, temperatures, timed
 from harness.bench import COMMAND, Bench, lab_block

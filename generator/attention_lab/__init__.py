@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from attention_lab.api.numbers import Result, head_scores, run
+    from attention_lab.api.numbers import head_scores, run
     from attention_lab.api.page import Page
+    from attention_lab.api.result import Result
     from attention_lab.api.show import show, show_attention
     from attention_lab.faults import Fault
     from attention_lab.site.build import build, check
@@ -26,7 +27,7 @@ __all__ = [
 _HOMES = {
     "Fault": "faults",
     "Page": "api.page",
-    "Result": "api.numbers",
+    "Result": "api.result",
     "build": "site.build",
     "check": "site.build",
     "head_scores": "api.numbers",

@@ -88,6 +88,10 @@ def _heads(text: str) -> str | list[str]:
     return text if text == "all" else text.replace(",", " ").split()
 
 
+def _predict(text: str) -> str | bool:
+    return {"true": True, "false": False}.get(text, text)
+
+
 def _query(text: str) -> str | int:
     return int(text) if text.isdecimal() else text
 
@@ -143,6 +147,10 @@ def _show_options(show: ArgumentParser) -> None:
     add("--revision", metavar="REF", help="the model's branch, tag or commit")
     add("--layers", metavar="LIST", help="only these layers, such as 0,4-6")
     add("--detail", metavar="LIST", type=_heads, help="heads with Q, K and V: 4.11,5.5 or all")
+    add("--generate", metavar="N", type=int, help="let the model add this many tokens, greedily")
+    add("--off", metavar="LIST", help="heads to switch off, such as 9.6,9.9")
+    add("--effects", action="store_true", help="measure each head's effect on the prediction")
+    add("--predict", metavar="WHERE", type=_predict, help="all (at every token), true or false")
     add("--typing", action="store_true", help="carry the model, so readers can type")
     add("--max-size", metavar="MB", type=float, dest="max_page_mb", help="size limit (100)")
     add("--lang", metavar="CODE", help="language of the controls: en or es (en)")
@@ -152,7 +160,8 @@ def _show_options(show: ArgumentParser) -> None:
     add = show.add_argument_group("how it opens", argument_default=SUPPRESS).add_argument
     add("--head", metavar="L.H", help="layer and head, counted from 0, such as 4.11")
     add("--query", metavar="WORD", type=_query, help="the query: a word, or a position from 0")
-    add("--view", metavar="NAME", help="matrix, ring, lines, text, atlas or steps")
+    add("--view", metavar="NAME", help="matrix, ring, lines, text, atlas, steps or flow")
+    add("--measure", metavar="NAME", help="weight, value or rollout (weight)")
     add("--words", action="store_true", help="merge sub-word tokens into words")
     add("--temperature", metavar="T", type=float, help="divide the scores by this (1)")
     add("--mask", metavar="NAME", help="none, causal or self (the model's own)")

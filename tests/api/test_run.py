@@ -138,7 +138,6 @@ def test_the_mean_of_an_independent_softmax():
         (lambda: attention_lab.run([{"role": "user", "content": "a"}], MINILM), "template"),
         (lambda: attention_lab.run("a", MINILM).weights(head=1.1), "needs quotes"),
         (lambda: attention_lab.run("a", MINILM).weights(temprature=2), '"temperature"'),
-        (lambda: attention_lab.run("a", MINILM).show(typing=True), '"typing"'),
         (lambda: attention_lab.head_scores([], MINILM), "no texts"),
         (lambda: attention_lab.show("a", object()), "show_attention"),
         (lambda: attention_lab.show(b"a", MINILM), "text in quotes"),

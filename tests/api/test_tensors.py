@@ -95,6 +95,23 @@ def test_the_steps_of_generate_join_into_one_causal_matrix(cache, tmp_path):
         show_attention(steps, tokens, attention_mask=mask[:, :prompt])
 
 
+def test_a_generated_batch_as_a_static_cache_and_an_early_end_leave_it(tmp_path):
+    texts = [(weights(4, causal=True, seed=seed), "abcd") for seed in (1, 2)]
+    batch = np.pad(np.stack([own for own, _ in texts], axis=1), [(0, 0)] * 3 + [(1, 0)] * 2)
+    batch[..., 0, :] = 1 / 5  # the row of left padding spreads over every place
+    steps = [tuple(batch[..., :3, :]), *(tuple(batch[..., n : n + 1, :]) for n in (3, 4))]
+    tokens = [["<pad>", *"abcde"], ["<pad>", "a", "b", "</s>", "<pad>", "<pad>"]]
+    page = show_attention(steps, tokens, attention_mask=[[0, 1, 1]])  # two from one prompt
+    (whole, first), (ended, second) = saved(page, tmp_path)
+    assert (whole, ended) == ("abcd", "ab</s>")
+    assert first == pytest.approx(texts[0][0], abs=1e-7)
+    assert second == pytest.approx(texts[1][0][..., :3, :3], abs=1e-7)
+
+
+def test_a_word_that_opens_with_a_bare_space_keeps_it_in_the_title():
+    assert '"text":"Die schwarze"' in show_attention(np.eye(3), ["▁Die", "▁", "schwarze"]).html
+
+
 def test_a_sliding_cache_keeps_its_keys_in_place(tmp_path):
     own = np.triu(weights(6, causal=True), -2)[:, None]
     steps = [tuple(own[..., :2, :2])]

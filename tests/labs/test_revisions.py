@@ -74,18 +74,19 @@ def test_the_first_releases_entry_serves_one_folder_and_is_in_doubt_between_two(
     bench.build(offline=True)
     assert bench.shown("u1/a") == pytest.approx(np.ravel(expected), abs=0.0051)
     bench.lesson("u2/a", RELEASED)
-    with pytest.raises(attention_lab.Fault, match=r"(?s)u1/a\.md:3.*u2/a\.md:3"):
+    with pytest.raises(attention_lab.Fault, match=r"(?s)u1/a\.md:3.*whose numbers.*u2/a\.md:3"):
         bench.build(offline=True)
 
 
-def test_baked_data_serves_a_folder_without_its_weights(bench):
+@pytest.mark.parametrize("typing", ["false", "true"])
+def test_baked_data_serves_a_folder_without_its_weights(bench, typing):
     bench.model("m", "bert")
-    bench.lesson("a", BODY)
+    bench.lesson("a", f"{BODY}\ntyping = {typing}")
     bench.build()
-    before = bench.page("a")
+    before = bench.shown("a")
     (bench.folder / "m/model.safetensors").unlink()
     bench.build(offline=True)
-    assert bench.page("a") == before
+    assert bench.shown("a") == pytest.approx(before)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from typing import Any
 
 from attention_lab.faults import Fault
 from attention_lab.labs.options import Options, written
-from attention_lab.models.running import Prompt
+from attention_lab.models.prompts import Prompt
 
 
 def plain(value: Any) -> Any:

@@ -16,7 +16,7 @@ from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.theme.document import bare_page, lab_markup
 from attention_lab.site.theme.theme import Theme
 
-ExactRuns = Callable[[], tuple[Iterable[Run], Origin]]
+Unrounded = Callable[[], tuple[Iterable[Run], Origin]]
 
 
 @cache
@@ -31,7 +31,7 @@ def theme_for(lang: str) -> Theme:
 class Page:
     """A self-contained HTML page. As the last value of a notebook cell, it displays itself."""
 
-    def __init__(self, lab: Lab, runs: ExactRuns, title: str, lang: str, max_bytes: int) -> None:
+    def __init__(self, lab: Lab, runs: Unrounded, title: str, lang: str, max_bytes: int) -> None:
         self.title = title
         self._lab, self._runs, self._lang, self._bulk = lab, runs, lang, Bulk()
         theme, limit = theme_for(lang), max_bytes / 1e6

@@ -14,11 +14,13 @@ from attention_lab.api.arguments import (
     sentences_of,
 )
 from attention_lab.api.page import Page, theme_for
-from attention_lab.api.single import run_prompts, single_lab, supplied_lab
+from attention_lab.api.single import exact_runs, single_lab, supplied_lab
 from attention_lab.labs import Context, Lab
 from attention_lab.labs.baking.focus import read_layers
-from attention_lab.labs.baking.tracing import ModelOptions
-from attention_lab.labs.kinds.heads import HeadsRecipe
+from attention_lab.labs.baking.naming import ModelOptions
+from attention_lab.labs.sentences import read_sentences
+from attention_lab.models.prompts import Prompt
+from attention_lab.models.running import model_origin
 from attention_lab.runs.run import Origin, Run
 from attention_lab.site.theme.document import MAX_PAGE_MB
 
@@ -28,7 +30,7 @@ Chat = Sequence[Mapping[str, str]]
 
 
 def show(
-    text: str | Chat | Iterable[str | Sequence[str] | Chat],
+    text: str | Chat | Prompt | Iterable[str | Sequence[str] | Chat],
     model: str | os.PathLike[str],
     *,
     pair: str | Sequence[str] | None = None,
@@ -52,8 +54,8 @@ def show(
 
     def runs() -> tuple[Iterable[Run], Origin]:
         """The page holds rounded scores, so the exact runs are made again when asked for."""
-        recipe = HeadsRecipe.read(given, context)
-        return run_prompts(recipe.model, recipe.sentences, offline, keep=("q", "k", "v"))
+        exact = exact_runs(given, read_sentences(given, context), offline)
+        return exact, model_origin(exact.model)
 
     return Page(lab, runs, title or _opening_words(lab), lang, context.max_page_bytes)
 
@@ -84,33 +86,16 @@ def show_attention(
     labels = Labels(tokens, key_tokens, attention_mask, decoder_attention_mask)
     runs = supplied_runs(attentions, labels, read_layers(given), context)
     title = title or name or theme_for(lang).strings(lang)["page"]["attention"]
-    return show_runs(
-        runs, Origin(name), title=title, lang=lang, max_page_mb=max_page_mb, **given.data
-    )
-
-
-def show_runs(
-    runs: Sequence[Run],
-    origin: Origin,
-    /,
-    *,
-    title: str | None = None,
-    lang: str = "en",
-    max_page_mb: float = MAX_PAGE_MB,
-    **options: Any,
-) -> Page:
-    context = _context(title, lang, max_page_mb)
-    lab = supplied_lab(runs, origin, lab_options(options), context)
-    shown = [replace(run, layers=lab.source.layers) for run in runs]
-    title = title or _opening_words(lab)
-    return Page(lab, lambda: (shown, origin), title, lang, context.max_page_bytes)
+    origin = Origin(name)
+    lab = supplied_lab(runs, origin, given, replace(context, reserved={}))
+    return Page(lab, lambda: (runs, origin), title, lang, context.max_page_bytes)
 
 
 def _context(title: object, lang: object, max_page_mb: object, offline: bool = False) -> Context:
     """Refuses a faulty option of the page's before any model runs."""
     optional_text("title", title)
     theme_for(str(lang))
-    return Context(offline=offline, max_page_bytes=page_bytes(max_page_mb))
+    return Context(offline=offline, predicts=True, max_page_bytes=page_bytes(max_page_mb))
 
 
 def _opening_words(lab: Lab) -> str:

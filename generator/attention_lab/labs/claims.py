@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from attention_lab.faults import Fault, suggest
+from attention_lab.labs.forecast import Forecast, required_forecast
 from attention_lab.labs.options import Options, written
 from attention_lab.labs.states.patches import read_state
 from attention_lab.labs.states.rules import State
@@ -15,7 +16,7 @@ from attention_lab.maths.attention import Array
 from attention_lab.maths.patterns import PATTERNS, pattern_scores, pattern_targets
 from attention_lab.runs.measures import mean_where_known
 
-CLAIM_KEYS = ("strongest", "above", "min", "max", "pattern")
+CLAIM_KEYS = ("strongest", "above", "min", "max", "pattern", "predicts", "token")
 
 
 def check_claim(source: Source, opening: State, claim: Options) -> None:
@@ -30,7 +31,17 @@ def check_claim(source: Source, opening: State, claim: Options) -> None:
     if "above" in data:
         with claim.at("above"):
             _above(table, data["above"])
-    if "pattern" in data:
+    if "predicts" in data:
+        with claim.at("predicts"):
+            _predicts(required_forecast(source, state), data["predicts"])
+    if "token" in data and data.keys() & {"pattern", "key"}:
+        claim.fault("min and max bound one thing. Give token an [[expect]] of its own.", "token")
+    elif "token" in data:
+        with claim.at("token"):
+            forecast = required_forecast(source, state)
+            name = f"the probability of {written(data['token'])}"
+            _within(claim, forecast.probability(data["token"]), name, f" {forecast.described()}")
+    elif "pattern" in data:
         with claim.at("pattern"):
             score = _pattern_score(source, state, data["pattern"])
             _within(claim, score, f'the "{data["pattern"]}" score of head {state["head"]}', "")
@@ -38,8 +49,9 @@ def check_claim(source: Source, opening: State, claim: Options) -> None:
         with claim.at("min" if "min" in data else "max"):
             if state["key"] is None:
                 raise Fault('min and max need a key = "word" whose weight they bound.')
-            name = f'the weight on "{table.keys[state["key"]]}"'
-            _within(claim, table.weight(state["key"]), name, f" {table.described()}")
+            least = -1 if state["difference"] else 0
+            name = f'the {state["measure"]} on "{table.keys[state["key"]]}"'
+            _within(claim, table.weight(state["key"]), name, f" {table.described()}", least)
     elif not data.keys() & CLAIM_KEYS:
         claim.fault(f"this [[expect]] claims nothing. Give it one of: {', '.join(CLAIM_KEYS)}.")
 
@@ -52,12 +64,19 @@ def _strongest(table: Table, wanted: object) -> None:
         )
 
 
+def _predicts(forecast: Forecast, wanted: object) -> None:
+    """A token's leading space need not be written."""
+    label = forecast.candidates[0].label
+    if wanted not in (label, label.strip()):
+        raise Fault(f"expected the model to predict {written(wanted)}. {forecast.described()}")
+
+
 def _above(table: Table, keys: object) -> None:
     if not isinstance(keys, list) or len(keys) < 2:
         raise Fault('above lists two or more keys, strongest first: above = ["cat", "mat"].')
     for upper, lower in pairwise(keys):
         high, low = table.weight(upper), table.weight(lower)
-        if low >= high * (1 - TIE):
+        if low >= high - abs(high) * TIE:
             raise Fault(
                 f"expected {written(upper)} above {written(lower)}, but their weights are "
                 f"{high:.3f} and {low:.3f}. {table.described()}"
@@ -72,8 +91,9 @@ def _pattern_score(source: Source, state: State, name: object) -> float:
         raise Fault("patterns lie within one text, and this head's keys are another text.")
 
     def scores(shown: State) -> Array:
-        axis = source.run(shown).axes[layer.queries]
-        return pattern_scores(source.weights(shown), pattern_targets(axis.ids, axis.special))
+        axis = source.axes(shown)[layer.queries]
+        weights = source.weights({**shown, "measure": "weight"})
+        return pattern_scores(weights, pattern_targets(axis.ids, axis.special))
 
     every = ({**state, "sentence": i, "text": ""} for i in range(source.rules["sentence"]["count"]))
     found = mean_where_known(map(scores, every if state["scope"] == "all" else [state]))
@@ -83,12 +103,12 @@ def _pattern_score(source: Source, state: State, name: object) -> float:
     return score
 
 
-def _within(claim: Options, value: float, name: str, evidence: str) -> None:
+def _within(claim: Options, value: float, name: str, evidence: str, least: int = 0) -> None:
     if not claim.data.keys() & {"min", "max"}:
         raise Fault(f"give min or max, to bound {name}.")
-    low, high = claim.data.get("min", 0), claim.data.get("max", 1)
+    low, high = claim.data.get("min", least), claim.data.get("max", 1)
     for bound in (low, high):
-        if type(bound) not in (int, float) or not 0 <= bound <= 1:
-            raise Fault(f"min and max must be numbers from 0 to 1, not {written(bound)}.")
+        if type(bound) not in (int, float) or not least <= bound <= 1:
+            raise Fault(f"min and max must be numbers from {least} to 1, not {written(bound)}.")
     if not low - TIE <= value <= high + TIE:
         raise Fault(f"expected {name} to be from {low} to {high}, but it is {value:.3f}.{evidence}")

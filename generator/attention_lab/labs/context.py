@@ -23,6 +23,7 @@ class Context:
     folder: str = ""  # the lesson's, from `top`. Local models are relative to it.
     encoder: str | None = None  # overrides every lab's own
     offline: bool = False
+    predicts: bool = False  # whether a lab does so unasked, if its model has an output head
     max_page_bytes: int = MAX_PAGE_BYTES
     reserved: dict[Hashable, float] = field(default_factory=dict)  # bytes of the lesson's page
 

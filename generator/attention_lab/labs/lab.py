@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from attention_lab.labs.forecast import Forecast, required_forecast
 from attention_lab.labs.states.patches import Patch, resolve
 from attention_lab.labs.states.rules import State, from_text
 from attention_lab.labs.states.source import Embed, Source
@@ -27,6 +28,9 @@ class Lab:
 
     def table(self, patch: Patch | None = None) -> Table:
         return table_at(self.source, self.state(patch))
+
+    def forecast(self, patch: Patch | None = None) -> Forecast:
+        return required_forecast(self.source, self.state(patch))
 
     def patch(self, pairs: Iterable[tuple[str, str]]) -> State:
         """The checked patch that a link's query stands for."""

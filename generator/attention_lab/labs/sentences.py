@@ -7,7 +7,7 @@ from attention_lab.faults import Fault
 from attention_lab.labs.context import Context
 from attention_lab.labs.options import Options, written
 from attention_lab.labs.toml import Key
-from attention_lab.models.running import Prompt
+from attention_lab.models.prompts import Prompt
 
 MAX_SENTENCES = 2_000
 MAX_SENTENCE_CHARACTERS = 100_000
@@ -79,7 +79,7 @@ def read_prompt(item: object) -> Prompt:
 
 def _checked(text: str) -> str:
     if not text:
-        raise Fault("the text has an empty entry; fill it in or remove it.")
+        raise Fault("this text is empty; fill it in or remove it.")
     if len(text) > MAX_SENTENCE_CHARACTERS:
         raise Fault(
             f"{written(text)} has {len(text):,} characters; "

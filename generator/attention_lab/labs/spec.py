@@ -7,6 +7,7 @@ from typing import Self
 
 from attention_lab.faults import Fault, Faults, Problem, suggest
 from attention_lab.labs.baking.recipe import Recipe
+from attention_lab.labs.baking.wants import Mention
 from attention_lab.labs.context import Context
 from attention_lab.labs.kinds.embeddings import EmbeddingsRecipe
 from attention_lab.labs.kinds.heads import HeadsRecipe
@@ -38,9 +39,9 @@ class Spec:
         faults.problems += self.problems
         return Options(self.written.data, self.written.line, faults)
 
-    def with_typed(self, texts: Iterable[str]) -> Self:
-        """The same, for a lesson whose links or exercises give the lab these texts."""
-        return replace(self, recipe=self.recipe and self.recipe.with_typed(texts))
+    def with_mentions(self, mentions: Iterable[Mention]) -> Self:
+        """The same, for a lesson whose links or exercises give the lab these values."""
+        return replace(self, recipe=self.recipe and self.recipe.with_mentions(mentions))
 
 
 def read_spec(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from attention_lab.faults import Fault
+from attention_lab.labs.states.patches import sides
 from attention_lab.labs.states.rules import State
 from attention_lab.labs.states.source import Source
 from attention_lab.labs.states.units import locate
@@ -39,7 +40,7 @@ class Table:
 
     def strongest(self) -> int:
         ranking, row = self.ranking(), self.row()
-        if not ranking or row[ranking[0]] == 0:
+        if not ranking or row[ranking[0]] <= 0:
             raise Fault("there is no strongest key: the query gives no weight to another word.")
         if len(ranking) > 1 and row[ranking[1]] > row[ranking[0]] * (1 - TIE):
             raise Fault(f"there is no single strongest key. {self.described()}")
@@ -60,12 +61,16 @@ class Table:
 def table_at(source: Source, state: State) -> Table:
     queries, keys = source.units(state, "query"), source.units(state, "key")
     members = ([unit.members for unit in units] for units in (queries, keys))
+    weights = merge_words(source.weights(state), *members)
+    if state["difference"]:
+        _, second = sides(source, state)
+        weights = table_at(source, {**second, "difference": False}).weights - weights
     layer = source.heads(state)[0].layer
     return Table(
         queries=[unit.label for unit in queries],
         keys=[unit.label for unit in keys],
         special=[unit.special for unit in keys],
-        weights=merge_words(source.weights(state), *members),
+        weights=weights,
         query=state["query"],
         own_key=state["query"] if layer.queries == layer.keys else None,
     )

@@ -11,7 +11,7 @@ from attention_lab.maths.seeded import seeded_matrix
 
 WIDTH, HEADS, HEAD_WIDTH = 512, 8, 64
 OFFSETS = (-1, 1, -2, 2, -3, 3, -4, 4)
-QUERY_SEED, KEY_SEED, VALUE_SEED = 10, 20, 30
+QUERY_SEED, KEY_SEED, VALUE_SEED, OUTPUT_SEED = 10, 20, 30, 40
 
 
 def layer_input(embeddings: Array, positions: bool) -> Array:
@@ -45,3 +45,9 @@ def queries_and_keys(x: Array, projection: str, head: int) -> tuple[Array, Array
 
 def values(x: Array, head: int) -> Array:
     return x @ seeded_matrix(VALUE_SEED + head, WIDTH, HEAD_WIDTH)  # [n, 64]
+
+
+def output_matrix(head: int) -> Array:
+    """The rows of W_O that one head's output goes through."""
+    w_o = seeded_matrix(OUTPUT_SEED, WIDTH, WIDTH)
+    return w_o[head * HEAD_WIDTH : (head + 1) * HEAD_WIDTH]  # [64, 512]

@@ -36,7 +36,7 @@ def write_archive(runs: Iterable[Run], origin: Origin) -> bytes:
         for index, run in enumerate(runs):
             layers = [asdict(layer) for layer in run.layers]
             axes = {name: asdict(axis) for name, axis in run.axes.items()}
-            described.append({"text": run.text, "axes": axes})
+            described.append({"text": run.text, "axes": axes, "off": run.off, "given": run.given})
             for name in _shapes(run):
                 add(f"{index}/{name}", run.arrays[name])
         record = {"format": FORMAT, **origin._asdict(), "layers": layers, "runs": described}
@@ -58,7 +58,8 @@ def read_archive(data: bytes, name: str) -> tuple[list[Run], str | None]:
                 raise Fault(f'"{name}" was saved by a later release of Attention Lab. Upgrade.')
             layers = [_layer(fields) for fields in record["layers"]]
             runs = [_run(archive, f"{i}/", own, layers) for i, own in enumerate(record["runs"])]
-            _require(runs and len({layer.number for layer in layers}) == len(layers) > 0)
+            _require(len({(run.off, run.given is None) for run in runs}) == 1)
+            _require(len({layer.number for layer in layers}) == len(layers) > 0)
             return runs, record["model"] and str(record["model"])
     except (
         *(OSError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error),
@@ -71,7 +72,7 @@ def read_archive(data: bytes, name: str) -> tuple[list[Run], str | None]:
 
 
 def _shapes(run: Run) -> dict[str, tuple[int, ...]]:
-    """The arrays from which all else follows: Q, K and V, or failing those the weights."""
+    """The arrays from which all else follows: a model's vectors, or else its weights."""
     shapes: dict[str, tuple[int, ...]] = {}
     for layer in run.layers:
         n, m = run.size(layer)
@@ -80,6 +81,7 @@ def _shapes(run: Run) -> dict[str, tuple[int, ...]]:
         else:
             for array, tokens in {"q": n, "k": m, "v": m}.items():
                 shapes[array_name(layer, array)] = layer.heads, tokens, layer.d
+            shapes[array_name(layer, "value_norms")] = layer.heads, m
     return shapes
 
 
@@ -103,7 +105,10 @@ def _axis(fields: dict[str, Any]) -> Axis:
 def _run(archive: Any, prefix: str, fields: dict[str, Any], layers: list[Layer]) -> Run:
     arrays: dict[str, NDArray[Any]] = {}
     axes = {name: _axis(axis) for name, axis in fields["axes"].items()}
-    run = Run(str(fields["text"]), axes, layers, arrays)
+    off, given = tuple(map(str, fields["off"])), fields["given"]
+    if given is not None:
+        _require(type(given) is int and 0 < given <= len(axes[TEXT]) and layers[0].causal)
+    run = Run(str(fields["text"]), axes, layers, arrays, off, given)
     for name, shape in _shapes(run).items():
         arrays[name] = archive[prefix + name]
         _require(arrays[name].dtype in (np.float32, np.float64))

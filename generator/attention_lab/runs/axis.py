@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,17 @@ class Axis:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def cropped(self, tokens: int | None) -> Self:
+        """Its first tokens. A word that is cut short is labelled by the pieces that are left."""
+        if tokens is None or tokens >= len(self):
+            return self
+        lists = {name: values[:tokens] for name, values in vars(self).items()}
+        word = self.words[tokens - 1]
+        lists["word_labels"] = self.word_labels[: word + 1]
+        if self.words[tokens] == word:
+            lists["word_labels"][word] = "".join(self.labels[self.words.index(word) : tokens])
+        return type(self)(**lists)
 
 
 def fold(word: str) -> str:

@@ -40,6 +40,13 @@ def from_planes(split: NDArray[np.uint8], dtype: str) -> Array:
     return values
 
 
+def shortened(values: Array) -> Array:
+    """float32 with float16's precision and its own range, which packs as small as float16 does."""
+    fractions, exponents = np.frexp(values)
+    rounded: Array = np.ldexp(fractions.astype(np.float16).astype(np.float32), exponents)
+    return rounded
+
+
 def pack_floats(values: NDArray[Any]) -> bytes:
     return deflate(*planes(values, "<f4"))
 

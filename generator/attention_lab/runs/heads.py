@@ -1,8 +1,9 @@
 """Heads and their names. No other module makes a name or takes one apart."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from attention_lab.faults import Fault
 from attention_lab.runs.layers import Layer
 
 HeadName = int | str  # 3 where there are no layers; else "6.10", "6.mean" or "mean"
@@ -30,10 +31,18 @@ def named_heads(layers: Sequence[Layer]) -> dict[HeadName, list[Head]]:
     return names
 
 
+def heads_named(names: Collection[str], layers: Sequence[Layer]) -> list[Head]:
+    """The single heads of these names, in the model's order."""
+    heads = [head for head in heads_of(layers) if head.name in names] if names else []
+    if unknown := sorted(set(names) - {str(head.name) for head in heads}):
+        raise Fault(f'there is no head "{unknown[0]}". {how_to_name(layers)}')
+    return heads
+
+
 def how_to_name(layers: Sequence[Layer]) -> str:
     """Advice for an author who has named a head that is not there."""
     numbers = ", ".join(str(layer.number) for layer in layers)
     return (
         'Write "layer.head", counting from 0: '
-        f"this lab has layers {numbers} and heads 0 to {layers[0].heads - 1}."
+        f"there are layers {numbers} and heads 0 to {layers[0].heads - 1}."
     )

@@ -6,24 +6,36 @@ from typing import Any
 import numpy as np
 
 from attention_lab.maths.attention import Array, apply_mask, attention, softmax
-from attention_lab.runs.heads import Head
+from attention_lab.maths.measures import rollout, value_weighted
+from attention_lab.runs.heads import Head, heads_of
 from attention_lab.runs.run import Run
 
 
 def measure(run: Run, heads: Sequence[Head], state: Mapping[str, Any]) -> Array:
-    """The mean of these heads' weights, taken after each one's softmax. [queries, keys]"""
-    total = sum((_head_weights(run, head, state) for head in heads), np.zeros(1))
+    """[queries, keys]. A mean is taken over the heads' own matrices, after each one's softmax."""
+    if state["measure"] == "rollout":
+        layers = run.layers[: run.layers.index(heads[-1].layer) + 1]
+        weighed = {**state, "measure": "weight"}
+        means = (measure(run, heads_of([layer]), weighed) for layer in layers)
+        return rollout(means, len(run.axis(layers[0].queries)))
+    total = np.zeros(1)
+    for head in heads:
+        weights = _head_weights(run, head, state)
+        if state["measure"] == "value":
+            weights = value_weighted(weights, run.value_norms(head)[: run.shown])
+        total = total + weights
     return total / len(heads)
 
 
 def _head_weights(run: Run, head: Head, state: Mapping[str, Any]) -> Array:
     layer, temperature, scale = head.layer, state["temperature"], state["scale"]
-    visible = layer.visible(*run.size(layer), state["mask"])
+    shown = slice(run.shown)
+    visible = layer.visible(*run.size(layer), state["mask"])[shown, shown]
     if vectors := run.vectors(head):
-        q, k, v = (each.astype(float) for each in vectors)
+        q, k, v = (each[shown].astype(float) for each in vectors)
         _, weights = attention(q, k, v, visible, temperature, scale)
         return weights
-    scores = run.scores(head)
+    scores = run.scores(head)[shown, shown]
     if layer.d is None:  # supplied rows keep their totals, which some models leave below 1
         totals: Array = np.exp(scores).sum(axis=-1, keepdims=True)
         return softmax(apply_mask(scores, visible), temperature) * totals

@@ -6,13 +6,15 @@
 | `weights` | layer | [heads, queries, keys], where nothing earlier is known |
 | `packed` | layer | its scores as bytes, as a page carries them |
 | `patterns` | layer | [heads, patterns], the head finder's scores |
+| `value_norms` | layer or head | [heads, keys]: the length of what each key would add |
+| `stream.…` | run | the residual stream at some positions, from which outputs are made |
 
 Whatever is asked for and was not kept is worked out from what was.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,7 @@ from attention_lab.runs.axis import Axis
 from attention_lab.runs.codec import pack_scores, unpack_scores
 from attention_lab.runs.heads import Head
 from attention_lab.runs.layers import Layer
+from attention_lab.runs.outputs import Outputs
 
 
 class Origin(NamedTuple):
@@ -45,6 +48,18 @@ class Run:
     axes: Mapping[str, Axis]
     layers: Sequence[Layer]
     arrays: Mapping[str, NDArray[Any]]
+    off: tuple[str, ...] = ()  # the names of the heads that were switched off
+    given: int | None = None  # how many tokens were, if the model generated the rest
+    outputs: Outputs | None = None
+    shown: int | None = None  # see `cropped`
+
+    def cropped(self, tokens: int) -> Self:
+        """A generation at an earlier step. A causal model's first rows are just as they were."""
+        return replace(self, shown=tokens)
+
+    def axis(self, name: str) -> Axis:
+        """An axis as far as it is on show."""
+        return self.axes[name].cropped(self.shown)
 
     def kept(self, owner: Layer | Head, array: str) -> NDArray[Any] | None:
         """An array, if the run holds it. A head's may be a part of its layer's."""
@@ -90,6 +105,13 @@ class Run:
             return np.full((layer.heads, len(PATTERNS)), np.nan)
         axis = self.axes[layer.queries]
         return pattern_scores(self.weights(layer), pattern_targets(axis.ids, axis.special))
+
+    def value_norms(self, owner: Layer | Head) -> Array:
+        """A head with no output matrix adds its values as they are."""
+        if (norms := self.kept(owner, "value_norms")) is not None:
+            return norms
+        lengths: Array = np.linalg.norm(self.vectors(owner)[-1], axis=-1)
+        return lengths
 
     def _layer_scores(self, layer: Layer) -> Array:
         if (weights := self.kept(layer, "weights")) is not None:

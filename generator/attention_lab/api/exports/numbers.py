@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from attention_lab.labs import Lab
+from attention_lab.labs.forecast import forecast_at
 from attention_lab.labs.states.patches import sides
 from attention_lab.labs.states.rules import State
 from attention_lab.labs.table import table_at
@@ -18,7 +19,7 @@ FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])")  # a spreadsheet would run 
 
 
 def as_json(lab: Lab, strings: Mapping[str, str]) -> bytes:
-    first, *others = (_numbers(lab, state) for state in sides(lab.source, lab.opening))
+    first, *others = (_numbers(lab, state) for state in _pictured(lab))
     data = {"source": lab.credit_line(strings), **first}
     if others:
         data["compared"] = others[0]
@@ -26,7 +27,7 @@ def as_json(lab: Lab, strings: Mapping[str, str]) -> bytes:
 
 
 def as_csv(lab: Lab) -> bytes:
-    text, states = io.StringIO(), sides(lab.source, lab.opening)
+    text, states = io.StringIO(), _pictured(lab)
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     for index, state in enumerate(states):
         if index > 0:
@@ -41,10 +42,30 @@ def as_csv(lab: Lab) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # the BOM tells spreadsheets that this is UTF-8
 
 
+def _pictured(lab: Lab) -> list[State]:
+    """The state of each table to write. A difference is one."""
+    return [lab.opening] if lab.opening["difference"] else sides(lab.source, lab.opening)
+
+
 def _numbers(lab: Lab, state: State) -> dict[str, Any]:
     table = table_at(lab.source, state)
-    weights = [[float(f"{weight:.{DIGITS}g}") for weight in row] for row in table.weights.tolist()]
-    return {"state": state, "queries": table.queries, "keys": table.keys, "weights": weights}
+    weights = [list(map(_rounded, row)) for row in table.weights.tolist()]
+    numbers: dict[str, Any] = {
+        "state": state,
+        "queries": table.queries,
+        "keys": table.keys,
+        "weights": weights,
+    }
+    if forecast := forecast_at(lab.source, state):
+        candidates = [
+            each._replace(probability=_rounded(each.probability)) for each in forecast.candidates
+        ]
+        numbers["predictions"] = [each._asdict() for each in candidates]
+    return numbers
+
+
+def _rounded(number: float) -> float:
+    return float(f"{number:.{DIGITS}g}")
 
 
 def _as_text(label: str) -> str:

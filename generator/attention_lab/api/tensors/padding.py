@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from attention_lab.api.arguments import plain
+from attention_lab.api.tensors.pieces import SPECIAL
 from attention_lab.faults import Fault
 from attention_lab.maths.attention import Mask
 
@@ -33,6 +34,8 @@ def real_places(mask: Any, name: str, shape: tuple[int, int], prompt: int | None
     except (TypeError, ValueError):
         given = np.empty(0)
     texts, places = shape
+    if prompt is not None and given.size and texts % len(given) == 0:
+        given = given.repeat(texts // len(given), axis=0)  # as num_return_sequences repeats prompts
     lengths = [places] if prompt is None else [prompt, places, places + 1]
     if (
         given.shape not in [(texts, length) for length in lengths]
@@ -43,6 +46,18 @@ def real_places(mask: Any, name: str, shape: tuple[int, int], prompt: int | None
     if not real.any(axis=1).all():
         raise Fault(f"{name} leaves no token of one of the texts.")
     return real
+
+
+def written_places(tokens: list[str]) -> int:
+    """How many of a batch's generated tokens come before the padding after an early end."""
+    count = len(tokens)
+    while (
+        count > 1
+        and tokens[count - 1] == tokens[-1]
+        and all(map(SPECIAL.fullmatch, tokens[count - 2 : count]))
+    ):
+        count -= 1
+    return count
 
 
 def real_tokens(tokens: list[str], real: Mask, last_unread: bool) -> list[str] | None:

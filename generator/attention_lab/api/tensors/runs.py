@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from attention_lab.api.tensors.padding import real_places, real_tokens, token_lists
+from attention_lab.api.tensors.padding import real_places, real_tokens, token_lists, written_places
 from attention_lab.api.tensors.pieces import read_pieces
 from attention_lab.api.tensors.shapes import Tensors
 from attention_lab.faults import Fault
@@ -97,6 +97,8 @@ def _texts(
 
     texts, last_unread = [], tensors.generated and keys is None
     for index, own in enumerate(queries):
+        if tensors.generated and count > 1 and len(own) >= n:
+            rows[index, max(written_places(own), n + 1 - tensors.steps) :] = False
         found = {TEXT: real_tokens(own, rows[index], last_unread)}
         if keys:
             found[KEYS] = real_tokens(keys[index], columns[index], False)
@@ -144,7 +146,7 @@ def _is_causal(layers: list[Array]) -> bool:
 def _as_text(axis: Axis) -> str:
     starts = {word: axis.words.index(word) for word in range(len(axis.word_labels))}
     words = (
-        " " * axis.spaces[token] + axis.word_labels[word]
+        " " * (axis.spaces[token] or axis.labels[token] == "␣") + axis.word_labels[word]
         for word, token in starts.items()
         if not axis.special[token]
     )

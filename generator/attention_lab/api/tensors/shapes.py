@@ -109,9 +109,11 @@ def _joined(steps: list[Array], cross: bool) -> Array:
     whole = np.zeros((*steps[0].shape[:2], n, n), np.float32)
     for read, step in enumerate(rows, prompt):
         # A static cache has empty places after the tokens read; a sliding one drops the earliest.
-        if step[..., read:].any():
+        # Rows of left padding spread over every place, so only the last row is evidence.
+        if step[:, :, -1, read:].any():
             raise Fault(
-                "these steps have more keys than tokens. For cross-attention, pass key_tokens= too."
+                "these steps have more keys than tokens. For cross-attention, pass key_tokens= "
+                "too. A prompt that was read in chunks cannot be shown."
             )
         keys = step[..., :read]
         whole[:, :, read - keys.shape[2] : read, read - keys.shape[3] : read] = keys

@@ -1,7 +1,7 @@
 """The oven: where labs leave the prompts that need a model, so that they can share its passes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -10,13 +10,11 @@ from attention_lab.faults import Fault
 from attention_lab.labs.baking.shelf import Named, Shelf
 from attention_lab.labs.baking.typing import carry
 from attention_lab.models import Model
-from attention_lab.models.running import Prompt, in_batches, run_batch
+from attention_lab.models.prompts import Prompt
+from attention_lab.models.running import Pass, in_batches, run_batch
 from attention_lab.runs.axis import Axis
-from attention_lab.runs.layers import Layer
 from attention_lab.runs.run import Run
 from attention_lab.runs.store import EntryKey, Store, file_name
-
-KEEP = ("packed", "patterns", "q", "k", "v")
 
 
 @dataclass
@@ -42,21 +40,21 @@ class Oven:
         for named, key in wanted:
             places[file_name(key)].add(named.place)
         self._contested = {name for name in places if len(places[name]) > 1}
-        self._orders: dict[tuple[Model, tuple[Layer, ...]], list[Order]] = defaultdict(list)
+        self._orders: dict[tuple[Model, Pass], list[Order]] = defaultdict(list)
 
     def shelf(self, named: Named) -> Shelf:
         return Shelf(named, self.store, self._contested)
 
-    def add(self, model: Model, layers: Sequence[Layer], order: Order) -> None:
-        self._orders[model, tuple(layers)].append(order)
+    def add(self, model: Model, how: Pass, order: Order) -> None:
+        self._orders[model, how].append(order)
 
     def run(self) -> None:
-        """Fill every order, one model at a time. One that cannot be filled gets the fault."""
-        while self._orders:
-            (model, layers), orders = self._orders.popitem()
-            for batch in in_batches(_jobs(orders), lambda job: len(job.axis)):
+        """Fill every order, in the order of their passes. One that cannot be gets the fault."""
+        passes, self._orders = self._orders, defaultdict(list)
+        for (model, how), orders in passes.items():
+            for batch in in_batches(_jobs(orders), lambda job: len(job.axis) + job.prompt.generate):
                 try:
-                    _bake(model, layers, batch)
+                    _bake(model, how, batch)
                 except Fault as fault:
                     for job in batch:
                         job.order.fault = fault
@@ -70,7 +68,7 @@ def _jobs(orders: list[Order]) -> Iterator[Job]:
             yield Job(order, prompt, axis)
 
 
-def _bake(model: Model, layers: Sequence[Layer], batch: list[Job]) -> None:
-    runs = run_batch(model, {job.prompt: job.axis for job in batch}, layers, KEEP)
+def _bake(model: Model, how: Pass, batch: list[Job]) -> None:
+    runs = run_batch(model, {job.prompt: job.axis for job in batch}, how)
     for job in batch:
         job.order.deliver(job.prompt, runs[job.prompt])

@@ -1,15 +1,15 @@
 """A recipe: what one kind of lab has read from its options, and how it gets its numbers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple, Self
 
 from attention_lab.labs.baking.oven import Oven
 from attention_lab.labs.baking.shelf import Named, Shelf
+from attention_lab.labs.baking.wants import Mention
 from attention_lab.labs.context import Context
 from attention_lab.labs.options import Options
 from attention_lab.labs.states.source import Source
-from attention_lab.models.running import Prompt
 from attention_lab.runs.store import EntryKey
 
 
@@ -25,7 +25,6 @@ class Recipe(ABC):
     """Subclasses are frozen data. Only `prepare` may fetch, run or write."""
 
     own_options: ClassVar[tuple[str, ...]]
-    typed: Sequence[Prompt] = ()  # the texts that the lesson itself types into the lab
 
     @classmethod
     @abstractmethod
@@ -40,6 +39,6 @@ class Recipe(ABC):
         """The entries by which a lab's model is known, to see if two folders lay claim to one."""
         return ()
 
-    def with_typed(self, texts: Iterable[str]) -> Self:
-        """The same, also able to answer for these values of the state key `text`."""
+    def with_mentions(self, mentions: Iterable[Mention]) -> Self:
+        """The same, also able to answer for these values of state keys."""
         return self

@@ -14,6 +14,7 @@ from typing import NamedTuple, Self
 from attention_lab import models
 from attention_lab.faults import Fault
 from attention_lab.labs.context import Context
+from attention_lab.models.hub.folders import local_folder
 from attention_lab.runs.store import Entry, EntryKey, Store, file_name
 
 FINGERPRINT_LENGTH = 16  # a folder's revision; a commit on the Hub is longer
@@ -43,10 +44,20 @@ class Shelf:
         """The revision of the folder, if the name is of one that can run."""
         return models.local_fingerprint(self.named.name, self.named.folder)
 
+    def lacks_weights(self) -> bool:
+        """Whether the name is of a folder that is here, but cannot run."""
+        return not self.fingerprint and bool(local_folder(self.named.name, self.named.folder))
+
     def get(self, key: EntryKey, revision: str | None) -> Entry | None:
         for each in (self._placed(key), key):
             entry, name = self.store.get(each, revision), file_name(each)
-            if entry and not (name in self.contested and self._in_doubt(entry)):
+            if entry and name in self.contested and self._in_doubt(entry):
+                raise Fault(
+                    f'lessons in several folders each name "{self.named.name}", and the data that '
+                    "0.1.0 baked does not say whose numbers it holds. Build once with those "
+                    "models' folders in place."
+                )
+            if entry:
                 self.relied_on[name] = entry.record["revision"]
                 return entry
         return None

@@ -1,56 +1,28 @@
 """One heads lab's runs: which of them are baked, and baking the rest as the model makes them.
 
-A prompt has two entries: every head's scores, and Q, K and V of the `detail` heads.
+A run is of one prompt with one set of heads off. It has up to three entries: every head's scores,
+Q, K and V of the `detail` heads, and the model's outputs.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from attention_lab import models
-from attention_lab.labs.baking.focus import Focus, read_layers
-from attention_lab.labs.baking.shelf import Named, Shelf
-from attention_lab.labs.context import Context
-from attention_lab.labs.options import Options
-from attention_lab.models.running import Prompt
+from attention_lab.labs.baking.focus import Focus
+from attention_lab.labs.baking.naming import ModelOptions, Off
+from attention_lab.labs.baking.shelf import Shelf
+from attention_lab.labs.baking.wants import Wants
+from attention_lab.models import Model, predicting
+from attention_lab.models.prompts import Prompt
+from attention_lab.models.running import Pass
+from attention_lab.runs import entries
 from attention_lab.runs.axis import Axis
-from attention_lab.runs.entries import baked_run, detail_entry, scores_entry
-from attention_lab.runs.heads import Head
+from attention_lab.runs.heads import heads_of
 from attention_lab.runs.layers import Layer
+from attention_lab.runs.outputs import OutputKind
 from attention_lab.runs.run import Origin, Run
-from attention_lab.runs.store import EntryKey
+from attention_lab.runs.store import Entry, EntryKey
 
-
-class ModelOptions(NamedTuple):
-    """A lab's model and layers as written, by which its entries are found."""
-
-    named: Named
-    revision: str | None
-    layers: Sequence[int] | None
-
-    @classmethod
-    def read(cls, options: Options, context: Context) -> Self:
-        name, revision = options.get("model", str, "").strip(), options.get("revision", str, "")
-        if not name and isinstance(options.data.get("model", ""), str):
-            options.fault('this lab needs a model, such as model = "openai-community/gpt2".')
-        layers = None
-        with options.at():
-            layers = read_layers(options)
-        return cls(Named.read(name, context), revision or None, layers)
-
-    def load(self, offline: bool) -> models.Model:
-        name, folder = self.named.name, self.named.folder
-        return models.load_model(name, revision=self.revision, offline=offline, folder=folder)
-
-    def scores_key(self, prompt: Prompt) -> EntryKey:
-        return {**self._key(prompt), "kind": "scores", "layers": self.layers}
-
-    def detail_key(self, prompt: Prompt, heads: Sequence[Head]) -> EntryKey:
-        return {**self._key(prompt), "kind": "detail", "heads": [head.name for head in heads]}
-
-    def _key(self, prompt: Prompt) -> EntryKey:
-        parts = {name: part for name, part in prompt._asdict().items() if part}
-        return {"model": self.named.name, "revision": self.revision, **parts}
+KEEP = ("packed", "patterns", "value_norms", "q", "k", "v")
 
 
 @dataclass
@@ -58,56 +30,103 @@ class Tracing:
     """All of a lab's entries are of `origin`'s revision: it never mixes two."""
 
     options: ModelOptions
+    wants: Wants
     shelf: Shelf
     origin: Origin
     layers: Sequence[Layer]
     sentences: Sequence[Prompt]
     focus: Focus  # settled as soon as the opening sentence's scores are known
+    has_value_norms: bool = True  # until an entry without them is met
 
     def __post_init__(self) -> None:
         self._sentences = set(self.sentences)
+        names = {head.name for head in heads_of(self.layers)}
+        self.off_sets = [off for off in self.wants.off_sets if names.issuperset(off)]
 
     @property
     def opening(self) -> Prompt:
         return self.sentences[self.focus.sentence]
 
-    def scores(self, prompt: Prompt) -> Run | None:
-        """The baked run without its detail, if there is one."""
-        entry = self.shelf.get(self.options.scores_key(prompt), self.origin.revision)
-        return None if entry is None else baked_run(str(prompt), entry)
+    def scores(self, prompt: Prompt, off: Off = ()) -> Run | None:
+        """The baked run with its scores alone, if there is one that will do."""
+        if not (entry := self._get(self.options.scores_key(prompt, off))):
+            return None
+        if not entries.has_value_norms(entry):
+            if self.wants.value_norms:
+                return None
+            self.has_value_norms = False
+        return entries.baked_run(str(prompt), entry)
 
-    def has_detail(self, prompt: Prompt) -> bool:
-        heads = self._detail(prompt)
-        key = self.options.detail_key(prompt, heads)
-        return not heads or self.shelf.get(key, self.origin.revision) is not None
+    def is_baked(self, prompt: Prompt, off: Off) -> bool:
+        if self.focus.detail is None or not self.scores(prompt, off):
+            return False
+        return all(map(self._get, self._more_keys(prompt, off).values()))
 
-    def lacking(self, axes: dict[Prompt, Axis]) -> Iterator[tuple[Prompt, Axis]]:
-        """The prompts that still need the model. The opening one leads, to settle the focus."""
-        for prompt in sorted(axes, key=lambda prompt: prompt != self.opening):
-            axis = axes.pop(prompt)
-            if self.focus.detail is None or not (self.scores(prompt) and self.has_detail(prompt)):
-                yield prompt, axis
+    def wanted(self, prompts: Sequence[Prompt], off: Off) -> list[Prompt]:
+        """Those that need a run. The opening one leads, so that it settles the focus."""
+        wanted = (prompt for prompt in prompts if not off or prompt in self._sentences)
+        return sorted(wanted, key=lambda prompt: prompt != self.opening)
 
-    def bake(self, prompt: Prompt, run: Run) -> None:
-        if not (baked := self.scores(prompt)):
-            entry = scores_entry(run, self.origin)
-            self.shelf.put(self.options.scores_key(prompt), entry)
-            baked = baked_run(run.text, entry)
+    def lacking(self, axes: Mapping[Prompt, Axis], off: Off) -> Iterator[tuple[Prompt, Axis]]:
+        for prompt in self.wanted(list(axes), off):
+            if not self.is_baked(prompt, off):
+                yield prompt, axes[prompt]
+
+    def pass_for(self, model: Model, off: Off) -> Pass:
+        if not self.wants.predict:
+            return Pass(tuple(self.layers), KEEP, off)
+        everywhere = self._kind_of(model)["all"]
+        return Pass(tuple(self.layers), KEEP, off, "all" if everywhere else "default")
+
+    def bake(self, model: Model, prompt: Prompt, run: Run) -> None:
+        """A run with heads off must come after the intact one."""
+        if not self.scores(prompt, run.off):
+            entry = entries.scores_entry(run, self.origin)
+            self.shelf.put(self.options.scores_key(prompt, run.off), entry)
         if prompt == self.opening:
-            self.focus = self.focus.settled(baked)
-        if not self.has_detail(prompt):
-            heads = self._detail(prompt)
-            entry = detail_entry(run, heads, self.origin)
-            self.shelf.put(self.options.detail_key(prompt, heads), entry)
+            self.focus = self.focus.settled(self.scores(prompt) or run)
+        for kind, key in self._more_keys(prompt, run.off).items():
+            if self._get(key):
+                continue
+            if kind == "detail":
+                self.shelf.put(key, entries.detail_entry(run, self.focus.detail or (), self.origin))
+            else:
+                self.shelf.put(key, self._outputs_entry(model, prompt, run))
 
-    def run(self, prompt: Prompt) -> Run:
-        heads, revision = self._detail(prompt), self.origin.revision
-        scores = self.shelf.take(self.options.scores_key(prompt), revision)
-        detail = (
-            self.shelf.take(self.options.detail_key(prompt, heads), revision) if heads else None
-        )
-        return baked_run(str(prompt), scores, detail, heads)
+    def run(self, prompt: Prompt, off: Off = ()) -> Run:
+        more = {kind: self._take(key) for kind, key in self._more_keys(prompt, off).items()}
+        run = entries.baked_run(str(prompt), self._take(self.options.scores_key(prompt, off)))
+        if "detail" in more:
+            run = entries.with_detail(run, more["detail"], self.focus.detail or ())
+        outputs = entries.outputs_of(more["outputs"]) if "outputs" in more else None
+        return replace(run, off=off, outputs=outputs)
 
-    def _detail(self, prompt: Prompt) -> Sequence[Head]:
-        """A typed text is baked only to check what is said of it, and needs none."""
-        return self.focus.detail or () if prompt in self._sentences else ()
+    def output_kind(self) -> OutputKind | None:
+        key = self._more_keys(self.opening, ()).get("outputs")
+        return entries.output_kind_of(self._take(key)) if key else None
+
+    def _more_keys(self, prompt: Prompt, off: Off) -> dict[str, EntryKey]:
+        """A typed text is baked only to check what is said of its weights, and has no more."""
+        keys = {}
+        if prompt in self._sentences and self.focus.detail:
+            keys["detail"] = self.options.detail_key(prompt, off, self.focus.detail)
+        if prompt in self._sentences and self.wants.predict:
+            keys["outputs"] = self.options.outputs_key(prompt, off, self.wants)
+        return keys
+
+    def _outputs_entry(self, model: Model, prompt: Prompt, run: Run) -> Entry:
+        intact = self.run(prompt).outputs if run.off else None
+        outputs = predicting.predict(model, run, self.wants.tokens, intact)
+        if self.wants.effects and not run.off:
+            token = self.wants.effects if isinstance(self.wants.effects, str) else None
+            outputs["effects"] = predicting.effects(model, run, outputs, token)
+        return entries.outputs_entry(outputs, self._kind_of(model), self.origin)
+
+    def _kind_of(self, model: Model) -> OutputKind:
+        return predicting.output_kind(model, everywhere=self.wants.predict == "all")
+
+    def _get(self, key: EntryKey) -> Entry | None:
+        return self.shelf.get(key, self.origin.revision)
+
+    def _take(self, key: EntryKey) -> Entry:
+        return self.shelf.take(key, self.origin.revision)

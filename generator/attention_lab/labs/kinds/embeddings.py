@@ -149,12 +149,17 @@ class EmbeddingsSource(Source):
         return {TEXT: whole_words([word for word in words if word in self.lexicon])}
 
     def run(self, state: State) -> Run:
-        axes, [head] = self.axes(state), self.heads(state)
+        axes = self.axes(state)
+        arrays: dict[str, Any] = {}
         embeddings = np.stack([self.lexicon.vector(word) for word in axes[TEXT].labels])
         x = synthetic.layer_input(embeddings, state["positions"])
-        q, k = synthetic.queries_and_keys(x, state["projection"], head.number)
-        vectors = {"q": q, "k": k, "v": synthetic.values(x, head.number)}
-        arrays = {array_name(head, name): vector for name, vector in vectors.items()}
+        for head in self.needed_heads(state):
+            q, k = synthetic.queries_and_keys(x, state["projection"], head.number)
+            own = {"q": q, "k": k, "v": synthetic.values(x, head.number)}
+            if state["measure"] == "value":
+                added = own["v"] @ synthetic.output_matrix(head.number)
+                own["value_norms"] = np.linalg.norm(added, axis=-1)
+            arrays |= {array_name(head, name): array for name, array in own.items()}
         return Run(" ".join(axes[TEXT].labels), axes, self.layers, arrays)
 
     def payload(self, opening: State, embed: Embed) -> dict[str, Any]:

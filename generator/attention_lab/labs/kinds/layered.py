@@ -1,31 +1,31 @@
 """The source for trained heads, whether we ran the model or the author did."""
 
+import json
+import zlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from attention_lab.labs.baking.focus import Focus
-from attention_lab.labs.states.rules import Limit, State, common_rules
+from attention_lab.labs.baking.naming import Off
+from attention_lab.labs.kinds.holdings import Holdings
+from attention_lab.labs.states.rules import State
 from attention_lab.labs.states.source import Credit, Embed, Source
 from attention_lab.runs.axis import Axis
-from attention_lab.runs.codec import pack_floats
-from attention_lab.runs.heads import Head
-from attention_lab.runs.layers import Layer
+from attention_lab.runs.codec import pack_floats, shortened
+from attention_lab.runs.heads import heads_named
 from attention_lab.runs.run import Origin, Run
 
 REVISION_SHOWN = 10  # characters
 
 
 def credit_for(origin: Origin) -> Credit:
+    if origin.model is None:
+        return Credit("credit_tensors")
     if origin.revision is None:
-        return (
-            Credit("credit_named", {"model": origin.model})
-            if origin.model
-            else Credit("credit_tensors")
-        )
-    slots = {"model": str(origin.model), "revision": origin.revision[:REVISION_SHOWN]}
+        return Credit("credit_named", {"model": origin.model})
+    slots = {"model": origin.model, "revision": origin.revision[:REVISION_SHOWN]}
     if origin.licence:
         return Credit("credit_licensed", {**slots, "licence": origin.licence})
     return Credit("credit_heads", slots)
@@ -34,58 +34,66 @@ def credit_for(origin: Origin) -> Credit:
 class LayeredSource(Source):
     modules: Sequence[str] = ("kinds/heads.js",)
 
-    def __init__(
-        self, load: Callable[[int], Run], sentences: int, focus: Focus, origin: Origin
-    ) -> None:
-        """`load` gives a sentence's run. Few are held at once, however many there are."""
-        self.sentence_run, self.sentences = lru_cache(maxsize=4)(load), sentences
-        opening = self.sentence_run(focus.sentence)
-        focus = focus.settled(opening)
-        self.layers, self.detail = opening.layers, focus.detail or []
-        self.credit = credit_for(origin)
-        self.rules = common_rules(sentences, self.layers, focus.head or "")
-        self.limits = _limits(self.layers[0], self.detail)
+    def __init__(self, load: Callable[[int, Off], Run], holdings: Holdings) -> None:
+        """`load` gives a sentence's run with some heads off. Few are held at once."""
+        self.load, self.holdings = lru_cache(maxsize=4)(load), holdings
+        self.layers, self.output = holdings.layers, holdings.output
+        self.rules, self.limits = holdings.rules(), holdings.limits()
+        self.credit = credit_for(holdings.origin)
+        if self.output:
+            self.modules = (*self.modules, "kinds/outputs.js", "flow/view.js")
+            self.styles, self.strings = ("lab-outputs.css", "lab-flow.css"), ("outputs", "flow")
 
     def run(self, state: State) -> Run:
-        return self.sentence_run(state["sentence"])
+        run = self.load(state["sentence"], self.holdings.whole_sets.get(state.get("off", ""), ()))
+        return run.cropped(run.given + state.get("generated", 0)) if run.given else run
 
     def payload(self, opening: State, embed: Embed) -> dict[str, Any]:
-        def sentence(run: Run) -> dict[str, Any]:
-            vectors = [each for head in self.detail for each in run.vectors(head)]
-            return {
-                "text": run.text,
-                "axes": {name: _axis(axis) for name, axis in run.axes.items()},
-                "layers": [embed(run.packed(layer)) for layer in self.layers],
-                "qkv": embed(pack_floats(np.concatenate(vectors))) if vectors else None,
-            }
-
-        return {
-            "detail": [head.name for head in self.detail],
-            "sentences": [sentence(self.sentence_run(i)) for i in range(self.sentences)],
+        holdings = self.holdings
+        facts = {
+            "output": holdings.output,
+            "noOutput": holdings.lacks_output,
+            "alwaysOff": self.load(holdings.focus.sentence, ()).off,
         }
+        return {
+            "detail": [head.name for head in holdings.focus.detail or ()],
+            "sentences": [self._sentence(index, embed) for index in range(holdings.sentences)],
+            **{name: fact for name, fact in facts.items() if fact},
+        }
+
+    def _sentence(self, index: int, embed: Embed) -> dict[str, Any]:
+        run = self.load(index, ())
+        axes = {name: _axis(axis) for name, axis in run.axes.items()}
+        data = {"text": run.text, "axes": axes, **self._numbers(run, 0, embed)}
+        if run.given:
+            data["prompt"] = run.given
+        for name, off in self.holdings.whole_sets.items():
+            # A head's weights are made before it is switched off, so only later layers change.
+            unchanged = self.layers.index(heads_named(off, self.layers)[0].layer) + 1
+            data.setdefault("off", {})[name] = self._numbers(
+                self.load(index, off), unchanged, embed
+            )
+        return data
+
+    def _numbers(self, run: Run, unchanged: int, embed: Embed) -> dict[str, Any]:
+        vectors = [each for head in self.holdings.focus.detail or () for each in run.vectors(head)]
+        changed = [embed(run.packed(layer)) for layer in self.layers[unchanged:]]
+        numbers: dict[str, Any] = {
+            "layers": [None] * unchanged + changed,
+            "qkv": embed(pack_floats(np.concatenate(vectors))) if vectors else None,
+            "valueNorms": None,
+            "outputs": None,
+        }
+        if self.holdings.value_norms:
+            norms = np.array([run.value_norms(layer) for layer in self.layers])
+            numbers["valueNorms"] = embed(pack_floats(shortened(norms)))
+        if run.outputs:
+            shown = {name: part for name, part in run.outputs.items() if name != "named"}
+            numbers["outputs"] = embed(
+                zlib.compress(json.dumps(shown, separators=(",", ":")).encode())
+            )
+        return numbers
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
     return {name: value for name, value in vars(axis).items() if name != "segments"}
-
-
-def _limits(layer: Layer, detail: Sequence[Head]) -> list[Limit]:
-    """What cannot be shown of layers like this one, when only `detail` have Q, K and V."""
-    limits = []
-    if layer.d is None:
-        message = "scale cannot be switched off: only the weights are known, not q·k."
-        limits.append(Limit("scale", False, "only_weights", message))
-    if layer.queries != layer.keys:
-        message = "no mask applies, since the queries and the keys are different texts."
-        limits += [Limit("mask", mask, "no_mask_cross", message) for mask in ("causal", "self")]
-    elif layer.causal and layer.d is None:
-        message = 'mask = "none" cannot be made from these weights: the later keys have none.'
-        limits.append(Limit("mask", "none", "only_weights", message))
-    elif layer.causal:
-        message = (
-            'mask = "none" needs scores that a causal model hides, which only the detail heads '
-            "have. Add {heads} to detail."
-        )
-        names = [head.name for head in detail]
-        limits.append(Limit("mask", "none", "no_unmasking", message, names))
-    return limits

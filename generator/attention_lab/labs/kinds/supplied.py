@@ -9,11 +9,13 @@ from attention_lab.labs.baking.focus import Focus, choose_layers, read_layers
 from attention_lab.labs.baking.oven import Oven
 from attention_lab.labs.baking.recipe import Prepared, Recipe
 from attention_lab.labs.context import Context
+from attention_lab.labs.kinds.holdings import Holdings
 from attention_lab.labs.kinds.layered import LayeredSource
 from attention_lab.labs.options import Options
 from attention_lab.labs.sentences import MAX_SENTENCES
 from attention_lab.labs.states.source import Source
 from attention_lab.runs.archive import MAX_ARCHIVE_BYTES, read_archive
+from attention_lab.runs.layers import TEXT
 from attention_lab.runs.run import Origin, Run
 
 
@@ -50,4 +52,7 @@ class SuppliedRecipe(Recipe):
         focus = Focus.read(options, layers, len(runs))
         size = focus.page_bytes(layers, (run.size(layers[0]) for run in runs))
         self.context.reserve({self.load: size}, focus.shrinking(layers))
-        return LayeredSource(runs.__getitem__, len(runs), focus, origin)
+        generated = max((len(run.axes[TEXT]) - run.given for run in runs if run.given), default=0)
+        settled = focus.settled(runs[focus.sentence])
+        holdings = Holdings(origin, layers, len(runs), settled, layers[0].d is not None, generated)
+        return LayeredSource(lambda sentence, _: runs[sentence], holdings)

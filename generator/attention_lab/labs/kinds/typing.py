@@ -5,16 +5,18 @@ from functools import lru_cache
 from typing import Any
 
 from attention_lab.faults import Fault
+from attention_lab.labs.baking.naming import Off
 from attention_lab.labs.baking.tracing import Tracing
-from attention_lab.labs.baking.typing import Carried
+from attention_lab.labs.baking.typing import Carried, check_typed
+from attention_lab.labs.kinds.holdings import Holdings
 from attention_lab.labs.kinds.layered import LayeredSource
-from attention_lab.labs.states.rules import State
+from attention_lab.labs.states.rules import Limit, State
 from attention_lab.labs.states.source import Embed
-from attention_lab.models.running import Prompt
+from attention_lab.models.prompts import Prompt
 from attention_lab.runs.layers import TEXT
 from attention_lab.runs.run import Run
 
-MAX_TYPED_TOKENS = 128
+BAKED_ONLY = {"measure": "value", "off": None}  # what the model in the page cannot compute
 
 
 class TypingSource(LayeredSource):
@@ -22,16 +24,30 @@ class TypingSource(LayeredSource):
 
     def __init__(
         self,
-        load: Callable[[int], Run],
+        load: Callable[[int, Off], Run],
+        holdings: Holdings,
         tracing: Tracing,
         carried: Carried | None,
         refused: Mapping[str, Fault],
     ) -> None:
-        super().__init__(load, len(tracing.sentences), tracing.focus, tracing.origin)
+        super().__init__(load, holdings)
         self.carried, self.refused = carried, refused
         self.typed_run = lru_cache(maxsize=4)(lambda text: tracing.run(Prompt(text)))
+        typed = [
+            Limit(
+                key,
+                value,
+                "not_for_typed",
+                f"this {key} needs a baked sentence, not typed text.",
+                when={"typed": True},
+            )
+            for key, value in BAKED_ONLY.items()
+            if key in self.rules
+        ]
+        self.limits = [*typed, *self.limits]
         if carried:
-            self.modules, self.late = ("kinds/typing.js", "model/worker.js"), carried.late
+            self.modules = ("kinds/typing.js", "model/worker.js", *self.modules[1:])
+            self.late = carried.late
 
     def check_state(self, state: State) -> None:
         if state["text"] in self.refused:
@@ -50,8 +66,3 @@ class TypingSource(LayeredSource):
         if self.carried is None:
             return data | {"typingLeftOut": True}
         return data | {"typing": {"manifest": self.carried.manifest, "chunks": list(self.late)}}
-
-
-def check_typed(tokens: int) -> None:
-    if tokens > MAX_TYPED_TOKENS:
-        raise Fault(f"text has {tokens} tokens; readers can type {MAX_TYPED_TOKENS}.")

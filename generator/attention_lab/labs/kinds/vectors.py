@@ -114,13 +114,10 @@ class VectorsSource(Source):
         self._edited(state["edits"])
 
     def run(self, state: State) -> Run:
-        matrices, [head], labels = (
-            self._edited(state["edits"]),
-            self.heads(state),
-            self.recipe.labels,
-        )
+        matrices, labels = self._edited(state["edits"]), self.recipe.labels
         arrays = {
             array_name(head, vector): matrices["x"] @ matrices[f"w{vector}.{head.number}"]
+            for head in self.needed_heads(state)
             for vector in "qkv"
         }
         return Run(" ".join(labels), {TEXT: whole_words(labels)}, self.layers, arrays)

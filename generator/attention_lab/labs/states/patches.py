@@ -28,6 +28,10 @@ def resolve(source: Source, old: State, given: Patch) -> State:
         # Choosing a word in the first side has the second follow it again.
         before = None if role in patch else second_before
         state[name] = second and _select(source, name, role, patch, second, before)
+    if state["difference"] and not _can_subtract(source, state):
+        if "difference" in patch:
+            raise Fault("difference needs a compare_head, or a compare_sentence as long as this.")
+        state["difference"] = False
     return state
 
 
@@ -58,10 +62,27 @@ def _keep_within_limits(source: Source, state: State, patch: Patch) -> None:
     """Refuse a value that the patch asks for, and put back the default of one that it does not."""
     shown = {state["head"], state["compare_head"]} - {None}
     for limit in source.limits:
-        if state[limit.key] == limit.value and (lacking := shown - set(limit.unless)):
+        default, value = source.rules[limit.key]["default"], state[limit.key]
+        broken = value != default if limit.value is None else value == limit.value
+        if broken and _holds(limit.when, state) and (lacking := shown - set(limit.unless)):
             if limit.key in patch:
                 raise Fault(limit.message.format(heads=written(sorted(lacking))))
-            state[limit.key] = source.rules[limit.key]["default"]
+            state[limit.key] = default
+
+
+def _holds(condition: Patch, state: State) -> bool:
+    values = {**state, "typed": state["text"] != ""}
+    return all(
+        values[key] in (wanted if isinstance(wanted, list) else [wanted])
+        for key, wanted in condition.items()
+    )
+
+
+def _can_subtract(source: Source, state: State) -> bool:
+    second = _second_side(state)
+    return second is not None and all(
+        len(source.units(state, role)) == len(source.units(second, role)) for role in ROLES
+    )
 
 
 def _second_side(state: State) -> State | None:

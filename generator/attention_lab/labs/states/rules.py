@@ -17,12 +17,15 @@ VIEWS = ("matrix", "ring", "lines", "text", "atlas", "steps")
 PANELS = ("row", "inside", "table", "share", "source")
 MASKS = ("none", "causal", "self")
 SCOPES = ("sentence", "all")
+MEASURES = ("weight", "value", "rollout")
+SAMPLING_KEYS = ("sampling_temperature", "top_k", "top_p")
+MAX_TOP_K = 1000
 STEPS = 9
 MAX_TEXT_CHARACTERS = 10_000
 
 
 class Rule(TypedDict):
-    type: Literal["choice", "index", "flag", "positive", "position", "text"]
+    type: Literal["choice", "index", "flag", "positive", "share", "position", "text", "set"]
     default: Any  # a key whose default is None may be cleared again
     choices: NotRequired[Sequence[str]]
     count: NotRequired[int]
@@ -33,10 +36,11 @@ class Limit(NamedTuple):
     """A value that a lab's data cannot show, unless every head on show is among some."""
 
     key: str
-    value: Any
+    value: Any  # None stands for any but the default
     reason: str  # the key of a UI string
     message: str  # the same, for an author
     unless: Sequence[HeadName] = ()
+    when: Mapping[str, Any] = {}  # other keys' values, or lists of them; "typed" is true or false
 
 
 def index_rule(count: int) -> Rule:
@@ -79,6 +83,8 @@ def common_rules(
         "key": Rule(type="position", default=None),
         "compare_query": Rule(type="position", default=None),
         "compare_key": Rule(type="position", default=None),
+        "difference": flag_rule(False),
+        "measure": choice_rule(MEASURES, "weight"),
         "temperature": Rule(type="positive", default=1),
         "scale": flag_rule(True),
         "mask": choice_rule(MASKS, "causal" if layers[0].causal else "none"),
@@ -93,13 +99,32 @@ def common_rules(
 STATE_KEYS = tuple(common_rules(1, [Layer(None, 1, 1, 1)]))
 
 
+def output_rules(common: Mapping[str, Rule], effects: bool) -> dict[str, Rule]:
+    """The keys that a lab with predictions adds, or gives more choices."""
+    return {
+        "sampling_temperature": Rule(type="positive", default=1),
+        "top_k": index_rule(MAX_TOP_K + 1),
+        "top_p": Rule(type="share", default=1),
+        "view": {**common["view"], "choices": [*VIEWS, "flow"]},
+        "find": {**common["find"], "choices": ["effect"] * effects + [*common["find"]["choices"]]},
+    }
+
+
+def set_members(key: str, value: object) -> tuple[str, ...]:
+    """The names in "9.6,9.9" or ["9.6", "9.9"], sorted as text."""
+    names = value.replace(",", " ").split() if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise Fault(f'{key} names heads in quotes, as in {key} = "9.6,9.10", not {written(value)}.')
+    return tuple(sorted(set(names)))
+
+
 def from_text(rule: Rule, text: str) -> Any:
     """The value that a link's text stands for; text that stands for none is left to be refused."""
     with suppress(ValueError, KeyError):
         match rule["type"]:
             case "index" | "position":
                 return int(text)
-            case "positive":
+            case "positive" | "share":
                 return float(text)
             case "flag":
                 return {"true": True, "false": False}[text]
@@ -122,6 +147,10 @@ def check_value(rules: Mapping[str, Rule], key: str, value: Any) -> Any:
             wanted = "true or false"
         case "positive" if type(value) not in (int, float) or not 0 < value < math.inf:
             wanted = "a number above 0"
+        case "share" if type(value) not in (int, float) or not 0 < value <= 1:
+            wanted = "a number above 0 and at most 1"
+        case "set":
+            return _matching_set(key, value, rule)
         case "text" if type(value) is not str or len(value) > rule["count"]:
             wanted = f"text of at most {rule['count']:,} characters"
         case _:
@@ -129,12 +158,20 @@ def check_value(rules: Mapping[str, Rule], key: str, value: Any) -> Any:
     raise Fault(f"{key} must be {wanted}, not {written(value)}.")
 
 
+def _matching_set(key: str, value: Any, rule: Rule) -> str:
+    members = set_members(key, value)
+    for choice in rule["choices"]:
+        if set_members(key, choice) == members:
+            return choice
+    raise Fault(f"{key} cannot be {written(value)}. {rule['advice']}")
+
+
 def _wrong_choice(key: str, value: Any, rule: Rule) -> str:
     if "advice" not in rule:
         return f"{key} cannot be {written(value)}. {suggest(value, rule['choices'])}"
     if type(value) is float:
         return (
-            f'{key} needs quotes, as in {key} = "6.10": without them TOML reads a number, '
+            f'{key} needs quotes, as in {key} = "6.10": without them it is a number, '
             "and 6.10 becomes 6.1."
         )
     return f"there is no head {written(value)}. {rule['advice']}"

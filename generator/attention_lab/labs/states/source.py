@@ -11,9 +11,10 @@ from attention_lab.labs.states.rules import Limit, Rule, State
 from attention_lab.labs.states.units import Unit, units_of
 from attention_lab.maths.attention import Array
 from attention_lab.runs.axis import Axis
-from attention_lab.runs.heads import Head, HeadName, named_heads
+from attention_lab.runs.heads import Head, HeadName, heads_of, named_heads
 from attention_lab.runs.layers import Layer
 from attention_lab.runs.measures import measure
+from attention_lab.runs.outputs import OutputKind
 from attention_lab.runs.run import Run
 
 Embed = Callable[[bytes], str]  # gives what stands for these bytes, as base64, in a payload
@@ -37,12 +38,14 @@ class Source(ABC):
     credit: Credit
     modules: Sequence[str]  # below site_templates/js/; the first one opens the lab
     styles: Sequence[str] = ()  # below site_templates/css/, beyond every lab's
+    strings: Sequence[str] = ()  # files in site_templates/strings/, beyond every lab's
+    output: OutputKind | None = None
     limits: Sequence[Limit] = ()
     late: Mapping[str, str] = {}
 
     @abstractmethod
     def run(self, state: State) -> Run:
-        """The run on show. It need hold no other head than the state's."""
+        """The run on show. It need hold no other heads than the `needed_heads`."""
 
     @abstractmethod
     def payload(self, opening: State, embed: Embed) -> dict[str, Any]:
@@ -59,7 +62,8 @@ class Source(ABC):
 
     def axes(self, state: State) -> Mapping[str, Axis]:
         """The run's. A source that computes its runs can give these for less."""
-        return self.run(state).axes
+        run = self.run(state)
+        return {name: run.axis(name) for name in run.axes}
 
     @cached_property
     def _named_heads(self) -> dict[HeadName, list[Head]]:
@@ -67,6 +71,9 @@ class Source(ABC):
 
     def heads(self, state: State) -> list[Head]:
         return self._named_heads[state["head"]]
+
+    def needed_heads(self, state: State) -> list[Head]:
+        return heads_of(self.layers) if state["measure"] == "rollout" else self.heads(state)
 
     def weights(self, state: State) -> Array:
         """[queries, keys], token by token."""

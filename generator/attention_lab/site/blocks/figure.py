@@ -73,6 +73,7 @@ def prepare(fence: Fence, lesson: Lesson) -> None:
     if fence.argument not in FIGURES:
         raise Fault(f'"{fence.argument}" is not a figure. {suggest(fence.argument, FIGURES)}')
     lesson.needs.styles += [*LAB_STYLES, "figure.css"]
+    lesson.needs.strings.append("figure")
     lesson.needs.run.append("figures/element.js")
     lesson.needs.carry.append(f"figures/{fence.argument}.js")
 

@@ -54,7 +54,7 @@ def _as_labelled(element: Element, url_pattern: str) -> list[str]:
     """Patterns that part an image or a quotation from right links that share its URL."""
     if element.tag == "img":
         return [rf"!\[[^\]]*{url_pattern}"]
-    if not element.get("href", "").lower().startswith(quotes.QUOTING):
+    if not element.get("href", "").lower().startswith(tuple(quotes.QUOTING)):
         return []
     characters = map(re.escape, "".join("".join(element.itertext()).split())[:200])
     label = r"\[" + r"[\s*_`\\]*".join(["", *characters, ""])
@@ -74,7 +74,7 @@ def _with_scheme(link: Element, url: str, md: Markdown, lesson: Lesson) -> None:
     if scheme == "lab":
         link.attrib.update(quotes.state_link(url, lesson))
     elif scheme in quotes.SCHEMES:
-        text = (quotes.quoted_weight if scheme == "weight" else quotes.quoted_key)(url, lesson)
+        text = quotes.QUOTING[scheme](url, lesson)
         written = _plain("".join(link.itertext()), md)
         if written and "".join(written.casefold().split()) != "".join(text.casefold().split()):
             raise Fault(f'the prose says "{written}", but the data says "{text}".')

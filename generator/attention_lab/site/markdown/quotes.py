@@ -1,6 +1,7 @@
-"""Prose that a lab answers for: `lab:` links, and quoted weights and strongest keys."""
+"""Prose that a lab answers for: `lab:` links, and quoted numbers and words."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
@@ -8,9 +9,6 @@ from attention_lab.faults import Fault, suggest
 from attention_lab.labs import Lab, Table
 from attention_lab.site.markdown.lesson import Lesson
 from attention_lab.site.theme.strings import number, percent
-
-QUOTING = ("weight", "strongest")
-SCHEMES = ("lab", *QUOTING)
 
 
 def lab_link(lab: Lab, patch: dict[str, Any], *, reset: bool) -> dict[str, str]:
@@ -49,14 +47,26 @@ def quoted_weight(url: str, lesson: Lesson) -> str:
     lab, options = read_target(url, lesson)
     if "key" not in options:
         raise Fault(f"say which key's weight to quote: weight:{lab.id}?query=it&key=cat.")
-    key, style = options.pop("key"), options.pop("format", "percent")
-    if style not in (styles := ("percent", "decimal")):
-        raise Fault(f'unknown format "{style}". {suggest(style, styles)}')
-    digits = _whole(options, "digits", 0, 6) if "digits" in options else None
-    weight = _table(lab, options).weight(int(key) if key.isdecimal() else key)
-    if style == "decimal":
-        return number(weight, 2 if digits is None else digits, lesson.all_strings)
-    return percent(weight, lesson.all_strings, digits)
+    key, written = options.pop("key"), _format(options, lesson)
+    return written(_table(lab, options).weight(int(key) if key.isdecimal() else key))
+
+
+def quoted_probability(url: str, lesson: Lesson) -> str:
+    lab, options = read_target(url, lesson)
+    token, written = options.pop("token", None), _format(options, lesson)
+    forecast = lab.forecast(lab.patch(options.items()))
+    return written(
+        forecast.candidates[0].probability if token is None else forecast.probability(token)
+    )
+
+
+def quoted_prediction(url: str, lesson: Lesson) -> str:
+    lab, options = read_target(url, lesson)
+    rank = _whole(options, "rank", 1, 99) if "rank" in options else 1
+    candidates = lab.forecast(lab.patch(options.items())).candidates
+    if rank > len(candidates):
+        raise Fault(f"there is no rank {rank}: this prediction lists {len(candidates)} tokens.")
+    return candidates[rank - 1].label.strip()
 
 
 def quoted_key(url: str, lesson: Lesson) -> str:
@@ -66,6 +76,26 @@ def quoted_key(url: str, lesson: Lesson) -> str:
     if rank > len(ranking := table.ranking()):
         raise Fault(f"there is no rank {rank}: this query has {len(ranking)} keys to rank.")
     return table.keys[table.strongest() if rank == 1 else ranking[rank - 1]].strip()
+
+
+QUOTING = {
+    "weight": quoted_weight,
+    "strongest": quoted_key,
+    "probability": quoted_probability,
+    "prediction": quoted_prediction,
+}
+SCHEMES = ("lab", *QUOTING)
+
+
+def _format(options: dict[str, str], lesson: Lesson) -> Callable[[float], str]:
+    """Take the options that say how to write a number."""
+    style, strings = options.pop("format", "percent"), lesson.all_strings
+    if style not in (styles := ("percent", "decimal")):
+        raise Fault(f'unknown format "{style}". {suggest(style, styles)}')
+    digits = _whole(options, "digits", 0, 6) if "digits" in options else None
+    if style == "decimal":
+        return lambda value: number(value, 2 if digits is None else digits, strings)
+    return lambda value: percent(value, strings, digits)
 
 
 def _table(lab: Lab, options: dict[str, str]) -> Table:

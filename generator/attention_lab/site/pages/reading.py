@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from attention_lab.faults import Fault, Faults, Problem, suggest
 from attention_lab.labs import KINDS, Context, Spec, read_spec
+from attention_lab.labs.baking.wants import Mention
 from attention_lab.labs.options import Options
-from attention_lab.site.markdown.typed import typed_texts
+from attention_lab.site.markdown.mentions import mentions
 from attention_lab.site.project import Project
 from attention_lab.site.sources.catalogue import Route
 from attention_lab.site.sources.fences import Fence, Scan
@@ -22,12 +22,15 @@ from attention_lab.site.sources.front_matter import (
 GENERATED_INDEX = "```lessons\n```"
 ID = re.compile(r"""^\s*id\s*=\s*["'“‘]?([^"'”’\s]+)""", re.MULTILINE)
 
+Mentioned = Sequence[tuple[str | None, Mention]]  # each after the id of its lab
+
 
 @dataclass(frozen=True)
 class Reading:
     route: Route
     front: FrontMatter
     scan: Scan | None  # None if the file cannot be read
+    mentioned: Mentioned
     specs: Sequence[Spec]  # one for each of its lab blocks, in order
     problems: Sequence[Problem]
 
@@ -45,23 +48,20 @@ def read_lesson(project: Project, route: Route) -> Reading:
             read_front_matter(front_lines, front)
         scan = Scan(lines)
         scan.faults.raise_any()
-    specs = list(_specs(scan, _context(project, route))) if scan else []
-    return Reading(route, front, scan, specs, faults.problems)
+    fences = _lab_fences(scan)
+    mentioned = list(mentions(scan)) if scan and fences else []
+    specs = list(_specs(fences, mentioned, _context(project, route)))
+    return Reading(route, front, scan, mentioned, specs, faults.problems)
 
 
 def _lab_fences(scan: Scan | None) -> list[Fence]:
     return [fence for fence in scan.fences if fence.kind == "lab"] if scan else []
 
 
-def _specs(scan: Scan, context: Context) -> Iterator[Spec]:
-    typed = cache(lambda: list(typed_texts(scan)))  # sought only if a lab can be typed into
-
-    def typed_into(id: str) -> Iterator[str]:
-        yield from (text for lab, text in typed() if lab in (id, None))
-
-    for number, fence in enumerate(_lab_fences(scan), 1):
+def _specs(fences: list[Fence], mentioned: Mentioned, context: Context) -> Iterator[Spec]:
+    for number, fence in enumerate(fences, 1):
         spec = _spec(fence, context, f"lab-{number}")
-        yield spec.with_typed(typed_into(spec.id))
+        yield spec.with_mentions(mention for lab, mention in mentioned if lab in (spec.id, None))
 
 
 def _spec(fence: Fence, context: Context, default_id: str) -> Spec:

@@ -136,11 +136,8 @@ def _has_same_labs(reading: Reading, was: Kept | None) -> bool:
     return _labs_written(reading) == _labs_written(was.reading)
 
 
-def _labs_written(reading: Reading) -> list[object]:
-    blocks = zip(reading.lab_fences, reading.specs, strict=True)
-    return [
-        (fence.argument, fence.body, spec.recipe and spec.recipe.typed) for fence, spec in blocks
-    ]
+def _labs_written(reading: Reading) -> object:
+    return [(fence.argument, fence.body) for fence in reading.lab_fences], reading.mentioned
 
 
 def _walk(top: Path) -> list[Path]:

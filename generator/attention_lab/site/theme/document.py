@@ -18,6 +18,7 @@ from attention_lab.site.theme.theme import Theme
 
 MAX_PAGE_MB = MAX_PAGE_BYTES / 1e6
 LAB_STYLES = ("lab.css", "lab-controls.css", "lab-views.css")
+OPTIONAL_STRINGS = ("figure", "outputs", "flow")  # files in site_templates/strings/
 RIGHT_TO_LEFT = {"ar", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 
 
@@ -28,10 +29,12 @@ class Needs:
     styles: list[str] = field(default_factory=list)  # below site_templates/css/
     carry: list[str] = field(default_factory=list)  # modules below site_templates/js/
     run: list[str] = field(default_factory=list)  # modules to import as the page loads
+    strings: list[str] = field(default_factory=list)  # those of OPTIONAL_STRINGS that it uses
     blobs: dict[str, str] = field(default_factory=dict)  # marks of late data, by id
 
     def add_lab(self, lab: Lab, bulk: Bulk) -> None:
         self.styles += [*LAB_STYLES, "lab-panels.css", *lab.source.styles]
+        self.strings += lab.source.strings
         self.carry += lab.source.modules
         for id, blob in lab.source.late.items():
             self.blobs[id] = bulk.once(("blob", id), blob.encode)
@@ -66,9 +69,10 @@ def document(
     scripts = ""
     if needs.carry or needs.run:
         carry, run = dict.fromkeys(needs.carry), dict.fromkeys(needs.run)
-        scripts = bundle(
-            theme.read, bulk, carry=carry, run=run, strings=strings["lab"], blobs=needs.blobs
-        )
+        unused = set(OPTIONAL_STRINGS) - set(needs.strings)
+        left_out = {key for name in unused for key in theme.string_keys(name)}
+        words = {key: text for key, text in strings["lab"].items() if key not in left_out}
+        scripts = bundle(theme.read, bulk, carry=carry, run=run, strings=words, blobs=needs.blobs)
     html = theme.render(
         template,
         lang=lang,

@@ -12,7 +12,7 @@ Strings = dict[str, dict[str, str]]
 
 
 def number(value: float, digits: int, strings: Strings) -> str:
-    return f"{value:.{digits}f}".replace(".", strings["lab"]["decimal_point"])
+    return f"{value:z.{digits}f}".replace(".", strings["lab"]["decimal_point"]).replace("-", "−")
 
 
 def percent(weight: float, strings: Strings, digits: int | None = None) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateSyntaxError
 
 from attention_lab.faults import Fault, Faults
+from attention_lab.labs.toml import parse_toml
 from attention_lab.site.theme.assets import Assets, data_url
 from attention_lab.site.theme.strings import Strings, merge
 
@@ -44,6 +45,7 @@ class Theme:
             self.folders.append(own)
         self.read = cache(self._read)
         self.css = cache(self._css)
+        self.string_keys = cache(self._string_keys)
         self.strings = cache(self._strings)
         self.jinja = Templates(
             loader=FunctionLoader(self._load),
@@ -93,6 +95,10 @@ class Theme:
                         merge(strings, self._text(path), checked=folder != OURS)
         faults.raise_any()
         return strings
+
+    def _string_keys(self, name: str) -> set[str]:
+        """The keys in one of our files of lab strings."""
+        return set(parse_toml(self._text(OURS / f"strings/{name}.en.toml")).data["lab"])
 
     def render(self, template: str, **values: Any) -> str:
         try:

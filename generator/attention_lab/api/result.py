@@ -1,0 +1,155 @@
+"""What a model computed on one input, handed to Python unrounded."""
+
+import os
+import sys
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from attention_lab.api.arguments import lab_options, plain
+from attention_lab.api.exports.formats import format_for
+from attention_lab.api.page import Page
+from attention_lab.api.show import show
+from attention_lab.api.single import EXACT, supplied_lab
+from attention_lab.faults import Fault
+from attention_lab.labs import Context, Lab, Table
+from attention_lab.labs.options import Options, written
+from attention_lab.labs.states.rules import set_members
+from attention_lab.labs.states.units import locate
+from attention_lab.maths.attention import Array, softmax
+from attention_lab.maths.patterns import PATTERNS
+from attention_lab.models import Model, predicting
+from attention_lab.models.prompts import Prompt
+from attention_lab.models.running import Pass, model_origin, run_each
+from attention_lab.runs.archive import write_archive
+from attention_lab.runs.layers import TEXT
+from attention_lab.runs.measures import mean_where_known
+from attention_lab.runs.outputs import leading
+from attention_lab.runs.run import Run
+from attention_lab.site.output.atomic import write_whole
+
+
+class Result:
+    def __init__(self, model: Model, prompt: Prompt, run: Run, arguments: dict[str, Any]) -> None:
+        """`arguments` are those with which `show` would make the same run."""
+        self._model, self._prompt, self._run, self._arguments = model, prompt, run, arguments
+        self.tokens: list[str] = list(run.axes[TEXT].labels)
+        self.ids: list[int] = list(run.axes[TEXT].ids)
+        self.layers = [layer.number for layer in run.layers]
+
+    @cached_property
+    def attention(self) -> Array:
+        """The model's own weights: [layers, heads, queries, keys]."""
+        return np.stack([self._run.weights(layer) for layer in self._run.layers])
+
+    def weights(self, head: str | None = None, **state: Any) -> Array:
+        """The matrix that a page shows in this state, such as `head="6.mean", words=True`."""
+        return self._table({"head": head, **state}).weights
+
+    def labels(self, **state: Any) -> list[str]:
+        """The labels of the rows and columns of `weights(**state)`."""
+        return self._table(state).queries
+
+    def probabilities(self, position: int | str | None = None, layer: int | None = None) -> Array:
+        """Over the vocabulary or the classes. With `layer`, what the lens predicts after that one.
+
+        The default position is the first mask token, else the last token.
+        """
+        head, depth = predicting.output_head(self._model), self._model.layers
+        default = head.position(self._run.axes[TEXT])
+        place = default if position is None else _place(position, self.tokens, "position")
+        if head.kind == "class" and place != default:
+            raise Fault(f"a classifier reads position {default} alone.")
+        after = depth - 1 if layer is None else _place(layer, [""] * depth, "layer")
+        return softmax(head.logits(self._stream[place, after][np.newaxis])[0].astype(float))
+
+    def top(
+        self, k: int = 5, position: int | str | None = None, layer: int | None = None
+    ) -> list[tuple[str, float]]:
+        """The most likely tokens or classes, with their probabilities."""
+        if type(count := plain(k)) is not int or count < 1:
+            raise Fault(f"k must be a whole number from 1, not {written(count)}.")
+        probabilities, label = (
+            self.probabilities(position, layer),
+            predicting.output_head(self._model).label,
+        )
+        return [(label(id), float(probabilities[id])) for id in leading(probabilities, count)]
+
+    def effects(self, token: str | None = None) -> Array:
+        """[layers, heads]: the probability of a token, or the top one, with each head off."""
+        probabilities = self.probabilities()
+        ids = (
+            leading(probabilities, 1)
+            if token is None
+            else predicting.token_ids(self._model, str(token))
+        )
+        id = max(ids, key=lambda each: probabilities[each])
+        logarithms = [row[id] for row in predicting.each_head_off(self._model, self._run)]
+        effects: Array = np.exp(np.array(logarithms, float))
+        return effects.reshape(len(self.layers), -1)
+
+    def head_scores(self) -> dict[str, Array]:
+        """The head finder's scores, [layers, heads], by pattern; NaN where one cannot show."""
+        return scores_by_pattern([self._run])
+
+    def show(self, **options: Any) -> Page:
+        """A page that opens on this run. It takes the options of `show`."""
+        given = Prompt(self._prompt.text, self._prompt.pair, self._prompt.chat)
+        return show(given, **self._arguments | options)
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """As `show().save(path)`, but an .npz may be of a run that is too large for a page."""
+        if format_for(Path(path)) != ".npz":
+            return self.show().save(path)
+        write_whole(Path(path), write_archive([self._run], model_origin(self._model)))
+        return Path(path)
+
+    def _table(self, state: dict[str, Any]) -> Table:
+        patch = dict(lab_options(state).data)
+        off = set_members("off", patch.pop("off", list(self._run.off)))
+        if off == self._run.off:
+            return self._lab.table(patch)
+        other = self._again(Pass(tuple(self._run.layers), EXACT, off))
+        return self._lab_of(other).table({"head": self._lab.opening["head"], **patch})
+
+    @cached_property
+    def _lab(self) -> Lab:
+        return self._lab_of(self._run)
+
+    def _lab_of(self, run: Run) -> Lab:
+        context = Context(max_page_bytes=sys.maxsize)  # since no page is made
+        return supplied_lab([run], model_origin(self._model), Options({"detail": "all"}), context)
+
+    @cached_property
+    def _stream(self) -> Array:
+        """[tokens, layers, e]. It takes every layer, so it is made only if it is wanted."""
+        run = self._again(Pass(tuple(self._run.layers), (), self._run.off, "all"))
+        return run.arrays["stream.vectors"]
+
+    def _again(self, how: Pass) -> Run:
+        [run] = run_each(self._model, [self._prompt], how)
+        return run
+
+    def __repr__(self) -> str:
+        return (
+            f"<Result of {self._model.name}: {len(self.tokens)} tokens, {len(self.layers)} layers>"
+        )
+
+
+def _place(wanted: object, labels: list[str], role: str) -> int:
+    """As a lab finds a query, but a negative number counts from the end."""
+    wanted = plain(wanted)
+    if type(wanted) is int and -len(labels) <= wanted < 0:
+        return len(labels) + wanted
+    if type(wanted) is not int and role == "layer":
+        raise Fault(f"layer must be a whole number, not {written(wanted)}.")
+    return locate(wanted, labels, role)
+
+
+def scores_by_pattern(runs: Iterable[Run]) -> dict[str, Array]:
+    each = (np.stack([run.patterns(layer) for layer in run.layers]) for run in runs)
+    scores = mean_where_known(each)  # [layers, heads, patterns]
+    return {name: scores[..., index] for index, name in enumerate(PATTERNS)}
