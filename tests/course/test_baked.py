@@ -31,6 +31,10 @@ def weights(record, arrays):
     return softmax(np.stack([unpack_scores(*head, shape, causal) for head in heads]))
 
 
+def outputs(arrays):
+    return json.loads(zlib.decompress(arrays["json"]))
+
+
 def int8(arrays):
     return np.frombuffer(zlib.decompress(arrays["int8"]), np.int8).astype(int)
 
@@ -77,6 +81,12 @@ def test_recomputed_data_agrees(recomputed):
                 assert np.abs(int8(old) - int8(new)).max() <= 1, name
             case "words":
                 assert np.abs(old["vectors"] - new["vectors"]).max() < 1e-5, name
+            case "outputs":
+                (was,), (now,) = (outputs(each)["predictions"].values() for each in (old, new))
+                assert [token[:2] for token in was["top"][:5]] == [
+                    token[:2] for token in now["top"][:5]
+                ]
+                assert now["top"][0][2] == pytest.approx(was["top"][0][2], abs=1e-3), name
             case _:
                 assert np.abs(old["qkv"] - new["qkv"]).max() < 1e-3, name
 

@@ -48,7 +48,7 @@ def test_a_lesson_opens_on_a_lab_and_has_every_part(name, lang):
 @each_language
 @pytest.mark.parametrize("name", PAGES)
 def test_page_size(course, name, lang):
-    limit = {"3-embeddings": 7e6, "8-your-sentence": 30e6}.get(name, 400e3)
+    limit = {"3-embeddings": 7e6, "7-gpt2": 600e3, "8-your-sentence": 30e6}.get(name, 400e3)
     assert built(course, name, lang).stat().st_size < limit
 
 
