@@ -51,7 +51,8 @@ def test_the_story_of_mary_and_john():
     assert run.top(1, layer=10) == [(" Mary", pytest.approx(0.61, abs=0.01))]
     assert run.top(position="drink") == run.top(position=-2) != run.top()
     assert run.effects("Mary")[[0, 1], [9, 7]] == pytest.approx([0.408, 0.676], abs=1e-3)
-    assert run.effects(" John")[0, 9] > run.top(3)[2][1] > 0
+    without = dict(attention_lab.run(MARY, GPT2, layers=[0], off="9.9").top())
+    assert run.effects(" John")[0, 9] == pytest.approx(without[" John"], abs=1e-5)
 
 
 @pytest.mark.parametrize("case", ["gpt2", "smollm2"])

@@ -55,6 +55,11 @@ def test_titles_and_formulas_lose_them_too(site, lesson):
     assert not any(b"secret" in page for page in site.build({"a.md": lesson}).snapshot().values())
 
 
+def test_one_that_is_never_closed_is_refused(site):
+    [fault] = site.faults("Which wins? <!-- answers:\n\n- the cat")
+    assert fault.startswith("content/a.md:1: this comment is never closed")
+
+
 def test_one_that_only_looked_like_code_is_refused(site):
     [fault] = site.faults("- a\nlazy\n\n    <!-- secret\n\nsecret -->")
     assert fault.startswith("content/a.md:4: start this comment")

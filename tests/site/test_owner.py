@@ -54,9 +54,15 @@ def test_a_site_that_moved_or_has_no_receipt_is_known_by_its_prose(site, pub, tm
         site = type(site)(site.root.rename(tmp_path / "moved"))
     else:
         shutil.rmtree(tmp_path / "cache")
-    (site.root / "content/b.md").unlink()
     site.build({"site.toml": "title = 'New'", "a.md": LESSONS["a.md"] + "\n\nMore."}, out=pub)
     assert site.snapshot(pub) == site.build().snapshot()
+
+
+def test_with_no_receipt_shared_lessons_do_not_vouch_for_deleting_another(site, pub, tmp_path):
+    shutil.rmtree(tmp_path / "cache")
+    other = type(site)(tmp_path / "other")
+    assert "--replace" in other.faults({"a.md": LESSONS["a.md"], "c.md": "Mine"}, out=pub)[0]
+    assert (pub / "b.html").exists()
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ def squeezed(html):
         "Tokens <s>, </s>, <mask> and <|endoftext|>.",
         "<script>alert(1)</script> and <img src=x onerror=alert(1)>",
         "Braces {{ x }}, {% if %} and {# note #} and {a, b}",
-        "An open <!-- comment in a line, R&D and 猫 🐈",
+        "A stray --> in a line, R&D and 猫 🐈",
     ],
 )
 def test_text_stays_text(site, text):

@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from statistics import fmean
 
 from attention_lab.faults import Fault
 from attention_lab.models.hub.folders import our_cache
@@ -22,7 +21,7 @@ NOT_PROSE = re.compile(
     rb'|<header class="masthead">.*?</header>|<a class="skip".*?</a>',
     re.DOTALL,
 )
-ENOUGH = 0.5  # of the old prose must remain, for new pages to be a later state of the same site
+ENOUGH = 0.5  # of each old lesson must remain, for new pages to be a later state of the same site
 
 
 def remember(site: Path, manifest: Path) -> None:
@@ -51,13 +50,13 @@ def _seal(manifest: Path) -> bytes:
 
 
 def continues(new: Path, old: Path, names: Iterable[str]) -> bool:
-    """Whether the pages in `new` still have most of the prose of those named in `old`."""
+    """Whether the pages in `new` still have most of the prose of each one named in `old`."""
     shares = []
     for name in names:
         if name.endswith(".html") and (before := _passages(old / name)):
             kept = before & _passages(new / name)
             shares.append(sum(map(len, kept)) / sum(map(len, before)))
-    return bool(shares) and fmean(shares) >= ENOUGH
+    return bool(shares) and min(shares) >= ENOUGH
 
 
 def _passages(page: Path) -> set[bytes]:

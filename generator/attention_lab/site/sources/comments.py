@@ -10,10 +10,9 @@ from attention_lab.site.sources.files import Lines
 OPEN, CLOSE = "<!--", "-->"
 SIGN = re.compile(r"\\.|`+|<!--")  # an escape, the edge of a code span, or a comment
 EITHER_END = re.compile("<!--|-->")
-MISTYPED_CLOSE = re.compile(r"--!>|-- >|[–—]>")  # word processors join the hyphens
 # A blank line, or one that starts another block. No code span reaches past it.
 PARAGRAPH_END = r"\n[ \t>]*(?:\n|#+ |[-*+:] |\d+[.)] |```|~~~|\||<!--)"
-NEVER_CLOSED = "this comment is never closed. End it with -->."
+NEVER_CLOSED = "this comment is never closed. End it with -->, or write \\<!-- to show it."
 
 
 def without_comments(text: str) -> str:
@@ -33,9 +32,6 @@ class Comments:
         self._first = lines[0][0] if lines else 0
         self._ends = [after - 1 for after in accumulate(len(text) + 1 for _, text in lines)]
         self._last_close = self._text.rfind(CLOSE)
-        self._last_mistyped = max(
-            (m.start() for m in MISTYPED_CLOSE.finditer(self._text)), default=-1
-        )
         self._code_end = 0  # of the latest code span, which may have begun on an earlier line
         self.reached = 0  # the number of the line on which the latest comment closed
 
@@ -60,7 +56,7 @@ class Comments:
                     self.reached = self._number(close)
                     end = self._ends[self.reached - self._first]
                 else:
-                    kept.append("\\")  # it is only text
+                    kept.append("\\")  # the lesson has a fault, and goes on as if this were text
                     start = sign.start()
         return "".join([*kept, self._text[start:end]]).rstrip()
 
@@ -77,8 +73,7 @@ class Comments:
         """Where the comment that opens at `start` ends; None if nothing closes it."""
         inside = start + len("<!")  # as in HTML, <!--> is a whole comment
         if inside > self._last_close:
-            if starts_line or start < self._last_mistyped:
-                self._faults.add(NEVER_CLOSED, line=self._number(start))
+            self._faults.add(NEVER_CLOSED, line=self._number(start))
             return None
         end = self._text.index(CLOSE, inside) + len(CLOSE)
         if self._text.find(OPEN, inside, end) >= 0:
