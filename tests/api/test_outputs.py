@@ -84,15 +84,15 @@ def test_the_command_and_a_run_open_on_the_same_prediction(tmp_path):
     assert json.loads(run.show(effects=True).save(tmp_path / "b.json").read_bytes()) == data
 
 
-def test_a_saved_run_keeps_its_steps_and_says_which_heads_were_off(tmp_path, visit):
+def test_a_saved_run_keeps_its_values_and_says_which_heads_were_off(tmp_path, visit):
     run = attention_lab.run("One two", GPT2, layers="0-1", generate=3, off="0.1")
     run.save(tmp_path / "content/x.npz")
-    lab = 'data = "x.npz"\nhead = "1.2"\ngenerated = 1\nmeasure = "value"'
+    lab = 'data = "x.npz"\nhead = "1.2"\nmeasure = "value"'
     (tmp_path / "content/a.md").write_text(f"```lab heads\n{lab}\n```")
     attention_lab.build(tmp_path)
     page = visit(tmp_path / "dist/a.html")
     found = page.eval_on_selector("attention-lab", "l => l.ready.then(() => l.weights())")
-    assert np.abs(found - run.weights("1.2", generated=1, measure="value")).max() < 1e-3
+    assert np.abs(found - run.weights("1.2", measure="value")).max() < 1e-3
     assert "0.1" in page.inner_text(".lab-commentary")
 
 

@@ -36,7 +36,7 @@ def write_archive(runs: Iterable[Run], origin: Origin) -> bytes:
         for index, run in enumerate(runs):
             layers = [asdict(layer) for layer in run.layers]
             axes = {name: asdict(axis) for name, axis in run.axes.items()}
-            described.append({"text": run.text, "axes": axes, "off": run.off, "given": run.given})
+            described.append({"text": run.text, "axes": axes, "off": run.off})
             for name in _shapes(run):
                 add(f"{index}/{name}", run.arrays[name])
         record = {"format": FORMAT, **origin._asdict(), "layers": layers, "runs": described}
@@ -58,7 +58,7 @@ def read_archive(data: bytes, name: str) -> tuple[list[Run], str | None]:
                 raise Fault(f'"{name}" was saved by a later release of Attention Lab. Upgrade.')
             layers = [_layer(fields) for fields in record["layers"]]
             runs = [_run(archive, f"{i}/", own, layers) for i, own in enumerate(record["runs"])]
-            _require(len({(run.off, run.given is None) for run in runs}) == 1)
+            _require(len({run.off for run in runs}) == 1)
             _require(len({layer.number for layer in layers}) == len(layers) > 0)
             return runs, record["model"] and str(record["model"])
     except (
@@ -105,10 +105,7 @@ def _axis(fields: dict[str, Any]) -> Axis:
 def _run(archive: Any, prefix: str, fields: dict[str, Any], layers: list[Layer]) -> Run:
     arrays: dict[str, NDArray[Any]] = {}
     axes = {name: _axis(axis) for name, axis in fields["axes"].items()}
-    off, given = tuple(map(str, fields["off"])), fields["given"]
-    if given is not None:
-        _require(type(given) is int and 0 < given <= len(axes[TEXT]) and layers[0].causal)
-    run = Run(str(fields["text"]), axes, layers, arrays, off, given)
+    run = Run(str(fields["text"]), axes, layers, arrays, tuple(map(str, fields["off"])))
     for name, shape in _shapes(run).items():
         arrays[name] = archive[prefix + name]
         _require(arrays[name].dtype in (np.float32, np.float64))

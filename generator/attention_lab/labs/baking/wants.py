@@ -52,7 +52,7 @@ class Wants:
             options.fault(
                 f'predict must be true, false or "all", not {written(predict)}.', "predict"
             )
-        needing = [key for key in ("effects", *SAMPLING_KEYS) if data.get(key)]
+        needing = [key for key in ("effects", "generate", *SAMPLING_KEYS) if data.get(key)]
         needing += ["view"] if data.get("view") == "flow" else []
         if needing and predict is False:
             options.fault(

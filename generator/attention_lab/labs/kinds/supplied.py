@@ -21,7 +21,7 @@ from attention_lab.runs.run import Origin, Run
 
 @dataclass(frozen=True)
 class SuppliedRecipe(Recipe):
-    own_options = ("data", "layers", "detail", "generated")
+    own_options = ("data", "layers", "detail")
 
     load: Callable[[], tuple[Sequence[Run], Origin]]  # late, so a site holds one file at a time
     context: Context
@@ -53,9 +53,6 @@ class SuppliedRecipe(Recipe):
         size = focus.page_bytes(layers, (run.size(layers[0]) for run in runs))
         self.context.reserve({self.load: size}, focus.shrinking(layers))
         generated = max((len(run.axes[TEXT]) - run.given for run in runs if run.given), default=0)
-        if "generated" in options.data and not generated:
-            message = "generated needs a run that was made with generate=."
-            raise Fault(message, line=options.line("generated"))
         settled = focus.settled(runs[focus.sentence])
         holdings = Holdings(origin, layers, len(runs), settled, layers[0].d is not None, generated)
         return LayeredSource(lambda sentence, _: runs[sentence], holdings)
