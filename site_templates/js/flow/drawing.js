@@ -15,13 +15,10 @@ const RIGHT = 68;
 const WIDEST = 420; // of the model itself; the lens has the rest
 
 /**
- * One scale serves the stream and the arrows. Lengths in one model differ a hundredfold, so it
- * follows their square root. The stream runs wherever that scale can be largest.
- * @type {(journey: Journey, width: number, lit: Target) => Plan}
+ * The largest scale at which a journey fits, with the stream at x.
+ * @type {(journey: Journey, width: number, lens: number) => (x: number) => number}
  */
-function planOf(journey, width, lit) {
-  const { embedding, layers } = journey;
-  const lens = clamp(Math.round(0.56 * width), LEFT + RIGHT, WIDEST);
+function scaleFor({ embedding, layers }, width, lens) {
   const roots = [embedding, ...layers.map((layer) => layer.stream)].map(Math.sqrt);
   /** @type {(added: number, i: number) => (room: number) => number} */
   const scaleIn = (added, i) => {
@@ -31,15 +28,27 @@ function planOf(journey, width, lit) {
   };
   const left = layers.map((layer, i) => scaleIn(layer.attention, i));
   const right = layers.map((layer, i) => scaleIn(layer.mlp, i));
-  let best = { stream: LEFT, scale: 0 };
+  const most = Math.min(STAGE - 12, width / 8) / Math.max(...roots); // keeps the stream slim
+  return (x) => Math.min(most, ...left.map((f) => f(x - GUTTER)), ...right.map((f) => f(lens - x)));
+}
+
+/**
+ * One scale serves the stream and the arrows, on both sides of a comparison. Lengths differ a
+ * hundredfold, so it follows their square root. The stream runs where that scale can be largest.
+ * @type {(journeys: Journey[], width: number) => Pick<Plan, "stream" | "lens" | "size">}
+ */
+function layout(journeys, width) {
+  const lens = clamp(Math.round(0.56 * width), LEFT + RIGHT, WIDEST);
+  const scales = journeys.map((journey) => scaleFor(journey, width, lens));
+  const offCentre = (/** @type {number} */ x) => Math.abs(x - (GUTTER + lens) / 2);
+  const places = [];
   for (let x = LEFT; x <= lens - RIGHT; x += 2) {
-    const scale = Math.min(...left.map((f) => f(x - GUTTER)), ...right.map((f) => f(lens - x)));
-    if (scale > best.scale) best = { stream: x, scale };
+    places.push({ x, scale: Math.max(0, Math.min(...scales.map((at) => at(x)))) });
   }
-  const thickest = Math.min(STAGE - 12, width / 9);
-  const scale = Math.min(best.scale, thickest / Math.max(...roots));
-  const size = (/** @type {number} */ length) => scale * Math.sqrt(length);
-  return { ...journey, width, stream: best.stream, lens, size, lit };
+  const [{ x, scale }] = places.sort(
+    (a, b) => b.scale - a.scale || offCentre(a.x) - offCentre(b.x),
+  );
+  return { stream: x, lens, size: (length) => scale * Math.sqrt(length) };
 }
 
 /**
@@ -61,9 +70,9 @@ export function stacked(sections) {
   };
 }
 
-/** @type {(journey: Journey, width: number, lit: Target) => Drawing} */
-export function drawFlow(journey, width, lit) {
-  const plan = planOf(journey, width, lit);
+/** @type {(journey: Journey, all: Journey[], width: number, lit: Target) => Drawing} */
+export function drawFlow(journey, all, width, lit) {
+  const plan = { ...journey, ...layout(all, width), width, lit };
   const { layers, output, open } = plan;
   const rows = layers.map((_, layer) => layerRow(plan, layer));
   if (open !== null) rows.splice(open + 1, 0, headsCard(plan, open));

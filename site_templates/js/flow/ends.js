@@ -10,7 +10,6 @@ import { BOLD, guess, note, ribbon, rounded, SMALL, WIRE } from "./marks.js";
 export const STAGE = 104; // the width of its box
 const GUTTER = 46; // for the words "Text" and "Tokens"
 const ELLIPSIS = 14;
-const PITCH = 24; // of the answers
 
 /**
  * A stage of the model that the stream passes through.
@@ -99,16 +98,14 @@ export function exit({ output, layers, top, width, stream, lens, size }) {
   const last = output.normFirst ? 60 : 40;
   const first = output.normFirst ? 24 : last;
   return {
-    height: last + PITCH * top.length,
+    height: last + 24,
     paint(pen) {
       ribbon(pen, stream, thickness, thickness, first);
       pen.path(`M${stream} ${first}V${last}H${lens - 4}m-5-4l5 4l-5 4`, WIRE);
       if (output.normFirst) stage(pen, "flow_norm", stream, first);
       stage(pen, "flow_output", stream, last);
       pen.text(t(`flow_${output.kind}`), lens, last - 21, BOLD);
-      for (const [rank, token] of top.entries()) {
-        guess(pen, token, lens, last + rank * PITCH, width - lens, rank === 0);
-      }
+      guess(pen, top[0], lens, last, width - lens, true);
     },
   };
 }

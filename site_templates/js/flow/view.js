@@ -20,6 +20,8 @@ export function flowView(side, lab) {
   const equivalent = box("lab-unseen");
   /** @type {Journey | null} */
   let journey = null;
+  /** @type {Journey[]} those of every side */
+  let journeys = [];
   /** @type {Target} */
   let lit = {};
 
@@ -29,7 +31,7 @@ export function flowView(side, lab) {
   /** @param {number} width */
   function draw(width, target = {}) {
     const above = caveat() ? [note(caveat(), width, { size: 12, bold: true })] : [];
-    return stacked(journey ? [...above, drawFlow(journey, width, target)] : above);
+    return stacked(journey ? [...above, drawFlow(journey, journeys, width, target)] : above);
   }
 
   /**
@@ -94,7 +96,9 @@ export function flowView(side, lab) {
   });
 
   function update() {
-    journey = journeyOf(lab, side.frame);
+    const all = lab.sides.map(({ frame }) => journeyOf(lab, frame));
+    journey = all[side.index];
+    journeys = all.filter((each) => each !== null);
     lit = {};
     view.update();
     equivalent.replaceChildren(journey ? journeyTable(journey) : "");
