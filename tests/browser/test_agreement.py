@@ -3,6 +3,7 @@
 import json
 import random
 
+import numpy as np
 import pytest
 
 from attention_lab.faults import Fault
@@ -73,7 +74,8 @@ def test_python_and_the_page_agree_on_a_random_walk(read, dist, name):
             valid = False
         table = table_at(built.source, state)
         assert (taken, shown, tokens) == (valid, state, table.queries), patch
-        assert weights == pytest.approx(table.weights, abs=1e-6), patch
+        error = 1e-4 if state["measure"] == "value" else 1e-6  # a page's value lengths are rounded
+        np.testing.assert_allclose(weights, table.weights, 0, error, err_msg=str(patch))
         forecast = forecast_at(built.source, state)
         assert predictions == (
             forecast

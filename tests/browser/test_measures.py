@@ -80,7 +80,7 @@ def test_a_difference_is_one_signed_picture(read):
     data = json.loads(lab.export("json"))
     assert ("compared" in data, data["weights"]) == (False, pytest.approx(b - a, abs=1e-6))
     assert lab.export("csv").startswith('"query"')
-    assert "B − A, where A is" in lab.export("svg")
+    assert "The difference, B − A" in lab.export("svg")
     assert lab.set(view="steps").node.locator(".lab-steps").count() == 2
 
     assert not lab.set(compare_sentence=2).state["difference"]

@@ -100,7 +100,6 @@ def test_a_reader_switches_heads_off(read):
     assert lab.node.locator(".lab-dials").bounding_box()["y"] == place
     assert np.array_equal(lab.weights, intact)
     assert "weights on show are the intact model's" in lab.text(".lab-commentary .lab-notes")
-    lab.press("Sampling")
     assert lab.node.get_by_label("Top-p").is_disabled()
 
     lab.node.locator("[name=off]").select_option(MOVERS)

@@ -5,7 +5,8 @@
 import { clamp } from "../base/numbers.js";
 import { isolated, t } from "../base/strings.js";
 import { fitted, textWidth } from "../draw/labels.js";
-import { ANSWER, BOLD, chance, guess, SMALL } from "./marks.js";
+import { ANSWER } from "../outputs/tokens.js";
+import { BOLD, chance, guess, SMALL } from "./marks.js";
 
 const GUESS = 110; // the least width of a guess, where there are several
 const GAP = 6;

@@ -1,14 +1,14 @@
 // The small marks and numbers that the flow's sections share.
 
-/** @import { Pen, Type } from "../draw/pen.js" */
-/** @import { Token } from "../runs/types.js" */
 import { fixed, isolated, percent } from "../base/strings.js";
 import { fitted, textWidth, wrapped } from "../draw/labels.js";
+/** @import { Pen, Type } from "../draw/pen.js" */
+/** @import { Token } from "../runs/types.js" */
+import { ANSWER } from "../outputs/tokens.js";
 
 export const SMALL = { size: 11, fill: "muted" };
 export const BOLD = { size: 12, bold: true };
 export const WIRE = { stroke: "query-mark", width: 1.5 };
-export const ANSWER = "#1fa463"; // a green that shows on light and dark paper
 const LINE = 14;
 
 /** @param {number} length */

@@ -84,8 +84,10 @@ export function headsOff({ alwaysOff = [] }, { off }) {
  */
 export function fullTitle(source, frame, measured = !UNMEASURED.includes(frame.state.view)) {
   if (frame.difference) {
-    const [a, b] = frame.difference.of.map((side) => fullTitle(source, side, measured));
-    return t("title_difference", { a, b });
+    const titles = frame.difference.of.map((side) => fullTitle(source, side, measured));
+    return [t("title_difference"), ...titles.map((title, i) => `${LETTERS[i]} · ${title}`)].join(
+      "\n",
+    );
   }
   const { head, projection, positions, measure } = frame.state;
   const { generation } = frame.run;
@@ -94,7 +96,7 @@ export function fullTitle(source, frame, measured = !UNMEASURED.includes(frame.s
   const parts = [
     shown === "rollout" ? rolloutTitle(frame) : headTitle(source, head),
     shown === "value" && t("measure_value"),
-    isolated(shortened(textOf(source, frame.state), 120)),
+    isolated(shortened(textOf(source, frame.state).replaceAll("\n", " "), 120)),
     projection && t(`projection_${projection}`),
     positions && t("positions"),
     generation && t("title_generated", { count: frame.axes.query.ids.length - generation.prompt }),

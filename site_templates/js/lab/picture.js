@@ -62,7 +62,7 @@ export function exportPicture(lab, leads, credit) {
   const width = sides.length * (SIDE + MARGIN) + MARGIN;
   const { shared, own } = notesBySide(lab, sides);
   const names = sides.map((side) => lettered(lab, side, fullTitle(lab.source, side.frame)));
-  const titles = names.map((name) => passage([name], SIDE, TITLE));
+  const titles = names.map((name) => passage(name.split("\n"), SIDE, TITLE));
   const views = leads.map((lead) => stacked(lead.views.map((view) => view.draw(SIDE))));
   const notes = own.map((paragraphs) => passage(paragraphs, SIDE, NOTE));
   const footer = passage([credit, ...shared], width - 2 * MARGIN, NOTE);

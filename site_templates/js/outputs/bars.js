@@ -9,6 +9,7 @@ import { figure } from "../draw/figure.js";
 import { fitted, textWidth, widest, wrapped } from "../draw/labels.js";
 import { lettered } from "../frames/describe.js";
 import { candidatesOf, predictionTitle, provenance } from "./candidates.js";
+import { ANSWER } from "./tokens.js";
 
 const TOP = 26;
 const PITCH = 24;
@@ -41,7 +42,7 @@ function drawPrediction({ title, candidates, footnote }, width) {
         const half = before ? 9 : 6;
         const top = before ? y + 1 : y - half;
         pen.rect(left, y - half, track, 2 * half, { fill: "panel", radius: 2 });
-        pen.rect(left, top, track * now.probability, y + half - top, { fill: "muted", radius: 2 });
+        pen.rect(left, top, track * now.probability, y + half - top, { fill: ANSWER, radius: 2 });
         if (!before) return;
         pen.rect(left + 0.5, y - 8.5, track * before.probability, 7, { stroke: "edge", radius: 2 });
         pen.text(changes[rank], width - NUMBER, y, { ...SMALL, align: "right" });

@@ -30,13 +30,14 @@ const SCALES = {
 /**
  * A button for the open head, a list of the page's sets, and what the page holds.
  * @param {Lab} lab
+ * @returns {Part}
  */
 function offControls(lab) {
   const { choices } = lab.payload.rules.off;
   const sets = lab.source.offSets ?? [];
   const hasEffects = choices.some((choice) => choice && !sets.includes(choice));
   const list = offChoice(lab);
-  const isOff = () => lab.state.off === lab.state.head;
+  const isOff = () => `${lab.state.off}`.split(",").includes(`${lab.state.head}`);
   const flip = button("", () => lab.act({ off: isOff() ? "" : lab.state.head }));
   const held = sets.map((set) => `{${set.replaceAll(",", ", ")}}`).join(" ");
   const holdings = [held && t("off_sets", { sets: held }), hasEffects && t("off_effects")];
@@ -49,38 +50,32 @@ function offControls(lab) {
     flip.hidden = flip.disabled && !hasEffects;
     write(flip, flip.disabled ? t("off_choose") : t(isOff() ? "off_undo" : "off_switch", { head }));
   }
-  return { nodes: [list.node, flip], hint, update };
+  return { node: box("lab-off", box("lab-row", list.node, flip), hint), update };
 }
 
 /**
  * @param {Lab} lab
- * @returns {Part & {opener: HTMLElement}}
+ * @returns {Part}
  */
 function samplingControls(lab) {
   const sliders = Object.entries(SCALES).map(([key, scale]) => stateSlider(lab, key, scale));
   const hint = el("small");
   const row = box("lab-row", ...sliders.map((slider) => slider.node));
-  const node = el("fieldset", { className: "lab-sampling", ariaLabel: t("sampling") }, row, hint);
-  let open = false;
+  const group = el("fieldset", { ariaLabel: t("sampling") }, row, hint);
+  const summary = el("summary", {}, t("sampling"));
+  const node = el("details", { className: "lab-sampling" }, summary, group);
   let wasSampled = false;
-  const opener = button(t("sampling"), () => {
-    open = !open;
-    update();
-  });
 
   function update() {
     // A link that turns a dial brings it into view.
-    open ||= isSampled(lab.state) && !wasSampled;
+    if (isSampled(lab.state) && !wasSampled) node.open = true;
     wasSampled = isSampled(lab.state);
-    node.hidden = !open;
-    opener.ariaExpanded = `${open}`;
-    if (!open) return;
     const reason = whyNot(lab, "top_k", 1);
-    node.disabled = !!reason;
+    group.disabled = !!reason;
     write(hint, reason || t("sampling_about"));
     for (const slider of sliders) slider.update();
   }
-  return { node, opener, update };
+  return { node, update };
 }
 
 /**
@@ -89,16 +84,13 @@ function samplingControls(lab) {
  */
 export function dials(lab) {
   const { rules, output } = lab.payload;
-  const off = rules.off ? offControls(lab) : null;
-  const sampling = output?.kind === "class" ? null : samplingControls(lab);
-  const row = box("lab-row", ...(off?.nodes ?? []));
-  if (sampling) row.append(box("lab-chips", sampling.opener));
-  const node = box("lab-dials", row, sampling?.node ?? "", off?.hint ?? "");
+  const parts = output?.kind === "class" ? [] : [samplingControls(lab)];
+  if (rules.off) parts.unshift(offControls(lab));
+  const node = box("lab-dials", ...parts.map((part) => part.node));
 
   function update() {
-    node.hidden = !(off || sampling) || lab.sides.every(({ frame }) => !frame.prediction);
-    off?.update();
-    sampling?.update();
+    node.hidden = parts.length === 0 || lab.sides.every(({ frame }) => !frame.prediction);
+    for (const part of parts) part.update();
   }
   return { node, update };
 }

@@ -2,6 +2,8 @@
 
 /** @import { Prediction } from "../runs/types.js" */
 
+export const ANSWER = "#1fa463"; // the colour of outputs: a green that shows on light and dark paper
+
 /** @type {Record<string, string>} */
 const SIGNS = { " ": "␣", "\n": "↵", "\t": "⇥" };
 

@@ -17,10 +17,11 @@ const BASE = 92; // where the arcs land
  */
 function drawArcs(scene, width) {
   const { frame, subject, key } = scene;
-  const count = frame.keys.length;
+  const room = frame.room ?? frame.keys;
+  const count = room.length;
   if (!hasOneText(frame) || width / count < 13) return { height: 0, paint() {} };
   const widthsAt = (/** @type {number} */ size) =>
-    frame.keys.map(({ label }) => textWidth(label, { size, bold: true }));
+    room.map(({ label }) => textWidth(label, { size, bold: true }));
   const gapAt = (/** @type {number} */ size) => Math.min(26, (width - sum(widthsAt(size))) / count);
   const size = [14, 13].find((size) => gapAt(size) >= 6) ?? 12;
   const [widths, gap] = [widthsAt(size), gapAt(size)];
@@ -31,7 +32,7 @@ function drawArcs(scene, width) {
     edge += slot;
     return edge - slot / 2;
   });
-  const depth = flat ? 22 : Math.min(widest(frame.keys), 80) + 10;
+  const depth = flat ? 22 : Math.min(widest(room), 80) + 10;
 
   return {
     height: BASE + depth + 8,
@@ -62,7 +63,7 @@ function drawArcs(scene, width) {
     },
     hit(x, y) {
       const i = centres.findIndex((centre, i) => Math.abs(x - centre) <= slots[i] / 2);
-      return i >= 0 && y > BASE - 16 ? wordSpot(frame, i) : null;
+      return frame.keys[i] && y > BASE - 16 ? wordSpot(frame, i) : null;
     },
   };
 }

@@ -24,7 +24,7 @@ function drawBars({ frame, subject, key }, width, most) {
   const rest = seen.length - listed.length;
   const room = frame.room ?? frame.keys;
   const left = Math.min(Math.max(widest(room), room.length > most + 1 ? 72 : 0), 0.3 * width) + 10;
-  const track = width - left - 44;
+  const track = width - left - (frame.difference ? 52 : 44);
   // A difference runs to either side of the middle.
   const zero = frame.difference ? track / 2 : 0;
   const full = frame.difference?.limit ?? 1;

@@ -59,9 +59,9 @@ export const paintBadge = (pen, pattern, x, y, size) => {
  * @type {(pen: Pen, x: number, y: number, size: number) => void}
  */
 export const paintCross = (pen, x, y, size) => {
-  const arm = size / 4;
-  const falling = `M${x} ${y}l${arm} ${arm}m${2 * arm} ${2 * arm}l${arm} ${arm}`;
-  const rising = `M${x} ${y + size}l${arm} ${-arm}m${2 * arm} ${-2 * arm}l${arm} ${-arm}`;
+  const arm = size / 5;
+  const falling = `M${x} ${y}l${arm} ${arm}m${3 * arm} ${3 * arm}l${arm} ${arm}`;
+  const rising = `M${x} ${y + size}l${arm} ${-arm}m${3 * arm} ${-3 * arm}l${arm} ${-arm}`;
   pen.path(falling + rising, { stroke: "paper", width: 4 });
   pen.path(falling + rising, { stroke: "ink", width: 2 });
 };
@@ -96,7 +96,7 @@ export function atlasKey({ source, state }, width, badged) {
     });
   }
   if (source.alwaysOff || state.off !== undefined) {
-    entries.push({ text: t("legend_off"), mark: (pen) => paintCross(pen, 2, -6, 12) });
+    entries.push({ text: t("legend_off"), mark: (pen) => paintCross(pen, 1, -7, 14) });
   }
   let x = 0;
   let y = 16;
