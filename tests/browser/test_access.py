@@ -55,6 +55,8 @@ def test_outputs_pass_axe_and_fit(read, name, width, folder):
     lab = read(folder + name, name, width=width, color_scheme="dark" if folder else "light")
     for index, state in enumerate(OUTPUT_STATES[name]):
         lab.run("lab.reset(value)", state)
+        for _ in range(2):  # a figure that has moved to a new width is redrawn in the next frame
+            lab.run("new Promise(requestAnimationFrame)")
         assert list(label_faults(lab)) == [], state
         assert lab.page.evaluate("document.documentElement.scrollWidth") == width, state
         if index < 5:  # the rest differ only within a canvas

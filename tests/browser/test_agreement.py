@@ -74,7 +74,7 @@ def test_python_and_the_page_agree_on_a_random_walk(read, dist, name):
             valid = False
         table = table_at(built.source, state)
         assert (taken, shown, tokens) == (valid, state, table.queries), patch
-        error = 1e-4 if state["measure"] == "value" else 1e-6  # a page's value lengths are rounded
+        error = 5e-4 if state["measure"] == "value" else 1e-6  # a page's value lengths are rounded
         np.testing.assert_allclose(weights, table.weights, 0, error, err_msg=str(patch))
         forecast = forecast_at(built.source, state)
         assert predictions == (

@@ -151,15 +151,14 @@ def test_generation_adds_a_row_at_a_time(read, recorded_lab):
     assert f"= {kilobytes:.0f} kB" in cache
     assert f"{3 * kilobytes / 1000:.2f} MB, or 3 times" in cache
     last = len(lab.tokens) - 1
-    assert [
-        lab.set(query=last, key=2).set(generated=1).state[role] for role in ("query", "key")
-    ] == [None, 2]
+    state = lab.set(query=last, key=2).set(generated=1).state
+    assert (state["query"], state["key"]) == (None, 2)
 
 
 def test_a_classifier_has_no_sampling(read, recorded_lab):
     lab = read(recorded_lab("sst2", predict=True), "x")
     assert list(lab.predictions.values()) == near(outputs("sst2").top_probabilities)
-    assert bars(lab).startswith("Class predicted for the text: POSITIVE")
+    assert bars(lab).startswith("Class predicted for the text: NEGATIVE 59.1% · POSITIVE")
     assert lab.node.locator(".lab-dials").is_hidden()
 
 
