@@ -179,6 +179,17 @@ def test_with_only_an_effect_baked_it_says_that_the_model_is_intact(flow):
     assert "×" not in lab.drawn()
 
 
+def test_typed_text_has_no_flow_and_says_so(read, tmp_path):
+    (tmp_path / "content").mkdir()
+    options = {"predict": True, "typing": True, "view": "flow", **LABS["sst"]}
+    (tmp_path / "content/a.md").write_text(f"# A\n\n{block('heads', id='f', **options)}", "utf-8")
+    attention_lab.build(tmp_path)
+    lab = read((tmp_path / "dist/a.html").as_uri(), "f").set(text="Awful.")
+    assert words(lab).startswith("The page holds no prediction")
+    assert table(lab) == {}
+    assert "Embedding" in lab.set(text="").drawn()
+
+
 def test_it_follows_generation(flow):
     lab = flow("writing").set(generated=0)
     assert MARY in lab.drawn()

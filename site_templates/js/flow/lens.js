@@ -1,4 +1,4 @@
-// What the lens reads after each layer: its best guesses, and its odds on the model's answer.
+// What the lens reads after each layer: its best guesses, and how likely the answer is.
 
 /** @import { Pen } from "../draw/pen.js" */
 /** @import { Plan, Stop } from "./types.js" */
