@@ -10,7 +10,19 @@ from tempfile import TemporaryDirectory
 
 from harness.bench import ROOT, Bench
 from harness.machine import describe
-from sections import course, embeddings, long, peers, python, scale, serve, typed, views, vocabulary
+from sections import (
+    course,
+    embeddings,
+    long,
+    outputs,
+    peers,
+    python,
+    scale,
+    serve,
+    typed,
+    views,
+    vocabulary,
+)
 
 SECTIONS = {
     "peers": peers.run,
@@ -20,6 +32,7 @@ SECTIONS = {
     "embeddings": embeddings.run,
     "vocabulary": vocabulary.run,
     "scale": scale.run,
+    "outputs": outputs.run,
     "long": long.run,
     "typing": typed.run,
     "views": views.run,

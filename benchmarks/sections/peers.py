@@ -117,7 +117,7 @@ def _table(results: Results, blank: float, floor: float) -> Table:
     def within_frame(tokens: int, ours: list[float], lead: float) -> list[str]:
         return [f"< {duration(FRAME)}", verdict(median(ours) < FRAME)]
 
-    rows("whole process", "time", duration, lambda n, ours, lead: ahead(lead, 4))
+    rows("whole process", "time", duration, lambda n, ours, lead: ahead(lead, 5))
     rows("peak memory", "memory", size, lambda n, ours, lead: ahead(lead, 2))
     rows("page", "page", size, lambda n, ours, lead: at_most(max(ours), PAGE_BYTES[n], size)[1:])
     rows("first drawn", "drawn", duration, lambda n, ours, lead: ahead(lead, DRAWN_LEAD[n]))

@@ -7,7 +7,9 @@ from statistics import median
 from harness.bench import GPT2, SIZES, Bench
 from harness.process import WORKERS, measure
 from harness.rivals import OURS, TOOLS
-from harness.tables import Table, duration, ratio
+from harness.tables import Table, duration, ratio, verdict
+
+LEADS = {10: 1, 64: 1.5, 256: 1.5}  # from text to page, by tokens
 
 
 def run(bench: Bench) -> Iterator[Table]:
@@ -22,14 +24,14 @@ def run(bench: Bench) -> Iterator[Table]:
     times = {tool: warm(tool) for tool in TOOLS}
     times[OURS]["text"] = warm("show")["text"]
 
-    columns = ("work", "tokens", *TOOLS, "lead over the fastest peer")
-    table = Table("From Python, with GPT-2 loaded (no targets)", columns)
+    columns = ("work", "tokens", *TOOLS, "lead over the fastest peer", "target", "result")
+    table = Table("From Python, with GPT-2 loaded", columns)
     labels = {"text": "text → page (`show`)", "tensors": "tensors → page (`show_attention`)"}
     for start, label in labels.items():
         for i, tokens in enumerate(SIZES):
             part = slice(i * bench.repeats, (i + 1) * bench.repeats)
             ours, *theirs = (median(times[tool][start][part]) for tool in TOOLS)
-            table.add(
-                label, f"{tokens}", *map(duration, [ours, *theirs]), ratio(min(theirs) / ours)
-            )
+            lead, wanted = min(theirs) / ours, LEADS[tokens]
+            target = [f"≥ {wanted}×", verdict(lead >= wanted)] if start == "text" else ["", ""]
+            table.add(label, f"{tokens}", *map(duration, [ours, *theirs]), ratio(lead), *target)
     yield table

@@ -26,6 +26,7 @@ STATES: dict[str, Patch] = {
     "`words = true`": {"words": True},
     '`head = "5.mean"`': {"head": "5.mean"},
     '`head = "mean"`': {"head": "mean"},
+    '`measure = "rollout"`, to layer 11': {"head": "mean", "measure": "rollout"},
 }
 NO_HOVER = ("atlas", "steps")  # pointing at their lead view redraws nothing
 

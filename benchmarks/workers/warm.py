@@ -1,4 +1,4 @@
-"""warm.py TOOL MODEL TEXTS_JSON: seconds per text in a process that has already made a page."""
+"""warm.py TOOL MODEL TEXTS_JSON: seconds per text in a process that has already made two pages."""
 
 import json
 import sys
@@ -7,6 +7,8 @@ from time import perf_counter
 
 from tools import PAGES, load
 
+WARM_UP = 2  # `show` brings the weights into memory on its second call
+
 tool, model, source = sys.argv[1:]
 texts = json.loads(Path(source).read_text("utf-8"))
 from_text, from_tensors = [], []
@@ -14,13 +16,13 @@ from_text, from_tensors = [], []
 if tool == "show":  # runs without torch, whose threads would compete with numpy's
     from attention_lab import show
 
-    for text in [texts[0], *texts]:
+    for text in [*texts[:WARM_UP], *texts]:
         start = perf_counter()
         html = show(text, model).html
         from_text.append(perf_counter() - start)
 else:
     attend = load(model)
-    for text in [texts[0], *texts]:
+    for text in [*texts[:WARM_UP], *texts]:
         start = perf_counter()
         attentions, tokens = attend(text)
         computed = perf_counter()
@@ -28,4 +30,4 @@ else:
         from_text.append(perf_counter() - start)
         from_tensors.append(perf_counter() - computed)
 
-print(json.dumps({"text": from_text[1:], "tensors": from_tensors[1:]}))
+print(json.dumps({"text": from_text[WARM_UP:], "tensors": from_tensors[WARM_UP:]}))
