@@ -1,5 +1,5 @@
 // The page's one plain script. It defines <attention-lab> at once, unpacks the modules, and starts
-// each lab. bundle.py drops the comments and indentation of this file.
+// each lab. A page carries it without its comments and indentation.
 {
   /** @param {string} base64 */
   const bytes = (base64) => {

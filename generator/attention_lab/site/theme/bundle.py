@@ -10,8 +10,6 @@ from functools import lru_cache
 from attention_lab.site.output.bulk import Bulk
 from attention_lab.site.theme.modules import module_sources
 
-JS_COMMENT = re.compile(r"^\s*(?:/\*\*(?:(?!\*/).)*\*/|//[^\n]*)\n", re.MULTILINE | re.DOTALL)
-
 
 @lru_cache(maxsize=32)
 def _packed(
@@ -19,7 +17,7 @@ def _packed(
 ) -> bytes:
     content = {"sources": dict(sources), "run": run, "strings": dict(strings)}
     text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-    return base64.b64encode(zlib.compress(text.encode()))
+    return base64.b64encode(zlib.compress(text.encode(), 9))
 
 
 def bundle(
@@ -39,6 +37,6 @@ def bundle(
     sources = module_sources(read, [*carry, *run])
     packed = _packed(tuple(sources.items()), run, tuple(strings.items()))
     data = '<script type="application/octet-stream" id="{}">{}</script>'.format
-    boot = re.sub(r"(?m)^ +", "", JS_COMMENT.sub("", read("js/boot.js")))
+    boot = re.sub(r"(?m)^ +", "", read("js/boot.js"))
     scripts = [data("data.modules", bulk.once(packed, lambda: packed)), f"<script>{boot}</script>"]
     return "\n".join(scripts + [data(name, blob) for name, blob in blobs.items()])

@@ -72,7 +72,7 @@ def document(
         unused = set(OPTIONAL_STRINGS) - set(needs.strings)
         left_out = {key for name in unused for key in theme.string_keys(name)}
         words = {key: text for key, text in strings["lab"].items() if key not in left_out}
-        scripts = bundle(theme.read, bulk, carry=carry, run=run, strings=words, blobs=needs.blobs)
+        scripts = bundle(theme.script, bulk, carry=carry, run=run, strings=words, blobs=needs.blobs)
     html = theme.render(
         template,
         lang=lang,

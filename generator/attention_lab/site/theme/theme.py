@@ -21,6 +21,9 @@ OURS = next(
     if folder.is_dir()
 )
 FONT = re.compile(r"\.\./(fonts/[\w.-]+\.woff2)")
+# A comment on lines of its own, or a JSDoc type within one. Our scripts have neither in a string.
+JS_COMMENT = re.compile(r"^ *//.*\n|^ */\*\*(?s:(?!\*/).)*\*/\n|/\*\* @.*?\*/ ", re.MULTILINE)
+ANNOTATED = ("js/maths/", "js/model/")  # written for students to read, so pages keep the comments
 
 
 def _font(url: re.Match[str]) -> str:
@@ -44,6 +47,7 @@ class Theme:
         if assets and (own := assets.files.root / "site_templates") != OURS:
             self.folders.append(own)
         self.read = cache(self._read)
+        self.script = cache(self._script)
         self.css = cache(self._css)
         self.string_keys = cache(self._string_keys)
         self.strings = cache(self._strings)
@@ -68,6 +72,11 @@ class Theme:
 
     def _read(self, name: str) -> str:
         return self._text(self._path(name))
+
+    def _script(self, name: str) -> str:
+        """A script as a page carries it. Most of ours lose their comments, a fifth of a page."""
+        plumbing = self._path(name).is_relative_to(OURS) and not name.startswith(ANNOTATED)
+        return JS_COMMENT.sub("", self.read(name)).lstrip() if plumbing else self.read(name)
 
     def _css(self, name: str) -> str:
         """A style sheet, with the fonts that it names inline. Ours lose comments and indents."""
