@@ -1,11 +1,12 @@
 """What it costs to show what GPT-2 says: the prediction, every head's effect, and working them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 
-from harness.actions import DIFFUSE, LAB, TURNS, changes, enter, temperatures
+from harness.actions import DIFFUSE, LAB, TURNS, Patch, changes, enter, temperatures
 from harness.bench import GPT2, Bench
 from harness.browser import chromium, opened
 from harness.process import WORKERS, measure
@@ -74,7 +75,7 @@ def _controls(bench: Bench, table: Table) -> None:
     _, switching = bench.show(text, GPT2, "--head", DIFFUSE, "--off", "0.1,0.2")
     _, generating = bench.show(text, GPT2, "--head", DIFFUSE, "--generate", f"{GENERATED}")
     heads = [f"{layer}.{layer}" for layer in range(LAYERS)]
-    actions = [
+    actions: list[tuple[str, Path, Patch, str, Sequence[object]]] = [
         ("`sampling_temperature`", switching, {}, "sampling_temperature", temperatures(turns)),
         ("`off`", switching, {"head": "5.5"}, "off", ["", "0.1,0.2"]),
         ('`head`, with `measure = "value"`', switching, {"measure": "value"}, "head", heads),
