@@ -47,6 +47,7 @@ def output_kind(model: Model, everywhere: bool) -> OutputKind:
         layers=model.layers,
         width=family.width,
         normFirst=family.norm_first,
+        parallel=family.parallel,
     )
 
 

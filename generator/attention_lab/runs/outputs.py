@@ -26,6 +26,7 @@ class OutputKind(TypedDict):
     layers: int
     width: int
     normFirst: bool
+    parallel: bool
 
 
 class FlowLayer(TypedDict):

@@ -93,6 +93,7 @@ class Family(ABC):
     layer_prefix: ClassVar[str]  # of a layer's tensors, with {} for its number
     tied_tokens: ClassVar[str]  # the output matrix, under whose name the token vectors may be kept
     norm_first: ClassVar[bool] = True  # a norm comes before each step, rather than after its sum
+    parallel = False  # attention and the MLP read the same stream, rather than one after the other
 
     layers: list[Layer]
     width: int  # e
