@@ -86,3 +86,11 @@ def test_a_difference_is_one_signed_picture(read):
     assert not lab.set(compare_sentence=2).state["difference"]
     assert lab.node.get_by_label("Show B − A").is_disabled()
     assert "equally many" in lab.run("lab.set({difference: true}).catch(String)")
+
+
+def test_the_text_view_shades_both_ends_of_a_difference(read):
+    lab = read("v").set(view="text", difference=True, compare_head=1)
+    extreme = int(np.abs(lab.weights).max(axis=1).argmax())
+    for head in (0, 1):  # the largest change is above zero one way round, and below it the other
+        picture = lab.set(head=head, compare_head=1 - head, query=extreme).export("svg")
+        assert len(re.findall(r'<rect [^>]*fill="rgb', picture)) == len(lab.tokens)

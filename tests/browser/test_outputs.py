@@ -98,6 +98,7 @@ def test_a_reader_switches_heads_off(read):
     assert (lab.state["off"], lab.predictions[" Mary"]) == ("10.7", near(0.676))
     assert "␣Mary 44.6% → 67.6%" in bars(lab)
     assert lab.node.locator(".lab-dials").bounding_box()["y"] == place
+    lab.node.locator("[role=status]", has_text="Likeliest: “ Mary”, 67.6%").wait_for()
     assert np.array_equal(lab.weights, intact)
     assert "weights on show are the intact model's" in lab.text(".lab-commentary .lab-notes")
     assert lab.node.get_by_label("Top-p").is_disabled()

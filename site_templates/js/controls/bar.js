@@ -5,14 +5,13 @@ import { box, button, el, fill } from "../base/dom.js";
 import { t } from "../base/strings.js";
 import { headsOf } from "../runs/heads.js";
 import { compareChoices, headLists } from "./heads.js";
+import { LOGARITHMIC, stateSlider } from "./slider.js";
 import {
   differenceToggle,
-  LOGARITHMIC,
   offChoice,
   reasonedChoice,
   scaleToggle,
   sentenceChoice,
-  stateSlider,
   stateToggle,
   wordChoice,
 } from "./state.js";

@@ -3,7 +3,7 @@
 /** @import { Lab, Part, Side } from "../frames/types.js" */
 /** @import { Source } from "../runs/types.js" */
 import { box, el, write } from "../base/dom.js";
-import { exact, isolated, shortened, t } from "../base/strings.js";
+import { isolated, shortened, t } from "../base/strings.js";
 import { unitsFor } from "../frames/frame.js";
 import { whyNot } from "../state/limits.js";
 import { choice, field, toggle } from "./inputs.js";
@@ -84,47 +84,6 @@ export function wordChoice(side, role, label = t(role)) {
     const unset = t(side.index > 0 ? "as_first" : "none");
     list.show([[null, unset], ...words], frame.state[name]);
   }
-  return { node, update };
-}
-
-/**
- * A slider's range, and the way from its place to a state key's value and back.
- * @typedef {object} Scale
- * @property {{min: number, max: number, step: number}} range
- * @property {(place: number) => number} valueAt
- * @property {(value: number) => number} placeOf
- * @property {(value: number) => string} text
- */
-
-/**
- * Halving and doubling a temperature are equal moves.
- * @type {Scale}
- */
-export const LOGARITHMIC = {
-  range: { min: -1, max: 1, step: 0.05 },
-  valueAt: (place) => Number((10 ** place).toPrecision(2)),
-  placeOf: Math.log10,
-  text: exact,
-};
-
-/**
- * @param {Lab} lab
- * @param {string} key
- * @param {Scale} scale
- * @returns {Part}
- */
-export function stateSlider(lab, key, { range, valueAt, placeOf, text }) {
-  const shown = el("span", { className: "lab-value", ariaHidden: "true" });
-  const oninput = () => lab.act({ [key]: valueAt(input.valueAsNumber) });
-  const input = el("input", { type: "range", name: key, ...range, oninput });
-  const node = field(t(key), box("lab-slider", input, shown));
-  node.classList.add("lab-dial");
-  const update = () => {
-    const value = Number(lab.state[key]);
-    input.ariaValueText = text(value);
-    if (!input.matches(":active")) input.valueAsNumber = placeOf(value);
-    write(shown, text(value));
-  };
   return { node, update };
 }
 

@@ -5,6 +5,7 @@
 /** @import { ViewArea } from "../views/area.js" */
 import { liveCaption } from "../base/caption.js";
 import { box, el, write } from "../base/dom.js";
+import { percent, t } from "../base/strings.js";
 import { headTitle, lettered, readout } from "../frames/describe.js";
 import { weightsKey } from "../frames/frame.js";
 import { compared } from "../state/state.js";
@@ -23,7 +24,7 @@ function pictureKey(state) {
 }
 
 /**
- * A short announcement of each side whose head or selection has changed.
+ * A short announcement of each side whose head, selection or prediction has changed.
  * @param {Lab} lab
  * @param {ViewArea} area
  * @returns {Part}
@@ -37,7 +38,11 @@ function announcer(lab, area) {
   function update() {
     const now = area.sides().map((side) => {
       const head = headTitle(lab.source, side.frame.state.head);
-      return `${lettered(lab, side, head)}. ${readout(side.scene())}`;
+      const sentences = [lettered(lab, side, head), readout(side.scene())];
+      const [best] = lab.predictions(side.frame) ?? [];
+      if (best)
+        sentences.push(t("prediction_spoken", { ...best, probability: percent(best.probability) }));
+      return sentences.join(". ");
     });
     const news = now.filter((words, i) => last && words !== last[i]);
     last = now;

@@ -110,7 +110,7 @@ export function provenance({ source }, frame, prediction) {
   };
   const sentences = [
     heads && t(prediction.intact ? "prediction_off" : "prediction_always_off", { heads }),
-    changes && t("prediction_unaltered", { changes }),
+    changes && t(heads ? "prediction_unmoved" : "prediction_unaltered", { changes }),
     isSampled(state) && t("prediction_sampled", sampling),
   ];
   return sentences.filter(Boolean).join(" ") || t("prediction_own");

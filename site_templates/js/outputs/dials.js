@@ -1,10 +1,11 @@
 // The controls that change a prediction: heads off, and sampling, which folds away.
 
-/** @import { Scale } from "../controls/state.js" */
+/** @import { Scale } from "../controls/slider.js" */
 /** @import { Lab, Part } from "../frames/types.js" */
 import { box, button, el, write } from "../base/dom.js";
 import { exact, t } from "../base/strings.js";
-import { LOGARITHMIC, offChoice, stateSlider } from "../controls/state.js";
+import { LOGARITHMIC, stateSlider } from "../controls/slider.js";
+import { offChoice } from "../controls/state.js";
 import { whyNot } from "../state/limits.js";
 import { isSampled } from "./odds.js";
 

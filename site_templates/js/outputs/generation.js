@@ -4,7 +4,7 @@
 import { box, button, el, write } from "../base/dom.js";
 import { memo } from "../base/memo.js";
 import { brief, exact, t } from "../base/strings.js";
-import { stateSlider } from "../controls/state.js";
+import { stateSlider } from "../controls/slider.js";
 
 const FLOAT_BYTES = 4;
 const MOST_GIVEN = 40; // of the prompt's tokens that are written out

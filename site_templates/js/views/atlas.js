@@ -75,9 +75,9 @@ function drawAtlas(lab, width, shading, patterns) {
   const paintTile = (pen, tile) => {
     const { name, index, x, y } = tile;
     shading.tile(pen, name, x + 1, y, size);
-    if (off.includes(`${name}`)) paintCross(pen, x + 2, y + 1, size - 2);
     const pattern = clearest(patterns?.get(name));
     if (pattern >= 0) paintBadge(pen, PATTERNS[pattern], x + 1 + size - badge, y, badge);
+    if (off.includes(`${name}`)) paintCross(pen, x + 2, y + 1, size - 2, !patterns);
     const { first, last } = keyGroup(tile);
     if (last > first) {
       const inset = size / 5; // leaves a clear gap between one group and the next

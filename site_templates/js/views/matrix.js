@@ -11,22 +11,14 @@ import { memo } from "../base/memo.js";
 import { sum } from "../base/numbers.js";
 import { t } from "../base/strings.js";
 import { frameLegend, LEGEND, shadingOf, usesRoot, weightCells } from "../draw/cells.js";
-import {
-  fitted,
-  labelType,
-  leadingKeys,
-  numbered,
-  textWidth,
-  widest,
-  withRoom,
-} from "../draw/labels.js";
+import { fitted, labelType, leadingKeys, numbered, widest, withRoom } from "../draw/labels.js";
 import { hasBlankCorner, isMasked } from "../frames/sight.js";
 import { amount } from "../frames/wording.js";
+import { CACHE_MARKS, paintCache } from "./cache.js";
 import { sceneView } from "./view.js";
 import { zoomButtons } from "./zoom.js";
 
 const AXIS = 18; // room for an axis title
-const CACHE_MARKS = 22; // and for what a step of generation reuses
 
 /**
  * @param {Scene} scene
@@ -101,25 +93,6 @@ function cellText(number, cell) {
   const sign = /^\D/.test(number);
   if (sign && cell < 25) return number[0];
   return cell < (sign ? 36 : 30) ? number.replace(/^(\D?)0|\D00$/, "$1") : number;
-}
-
-/**
- * After a step of generation, box the new row, and bracket the keys that came from the cache.
- * @param {Pen} pen
- * @param {Scene} scene
- * @param {ReturnType<typeof layout>} at
- */
-function paintCache(pen, { frame }, { cell, left, top, across, down }) {
-  if (frame.axes.query.ids.length === frame.run.generation?.prompt) return;
-  const y = top + down;
-  const edge = left + across;
-  pen.rect(left, y - cell, across, cell, { stroke: "ink", dash: [3, 3] });
-  pen.path(`M${left + 1} ${y + 4}v3H${edge - cell - 2}v-3`, { stroke: "key-mark", width: 1.5 });
-  const type = { size: 11, bold: true };
-  const newAt = edge - Math.max(cell, textWidth(t("generation_new"), type));
-  pen.text(t("generation_new"), newAt, y + 17, type);
-  const cached = fitted(t("generation_cached"), newAt - 8, type);
-  pen.text(cached, newAt - 8, y + 17, { ...type, fill: "key", align: "right" });
 }
 
 /**

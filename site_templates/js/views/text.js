@@ -75,12 +75,13 @@ function drawText({ frame, subject, key }, width, kept) {
           const { x, y, wide } = set.boxes[i];
           const shaded = set === keys && !isMasked(frame, subject, i);
           const level = shaded ? shading.level(frame.weights[subject][i]) : 0;
-          if (level > 1) pen.rect(x, y + 2, wide, line - 4, { fill: ramp.css[level] });
+          if (level > (frame.difference ? 0 : 1))
+            pen.rect(x, y + 2, wide, line - 4, { fill: ramp.css[level] });
           // A difference below zero is underlined too, so that colour is not the only cue.
           if (shaded && frame.weights[subject][i] <= -0.005) {
             pen.path(`M${x + 2} ${y + line - 5}h${wide - 4}`, {
               stroke: ramp.ink[level],
-              dash: [2, 3],
+              dash: [3, 3],
             });
           }
           const type = { size, italic: special, fill: ramp.ink[level] };
@@ -100,8 +101,10 @@ function drawText({ frame, subject, key }, width, kept) {
       if (key !== null) outline(keys, key, "key-mark");
       outline(queries, subject, "query-mark");
       const end = frameLegend(pen, 0, keys.bottom + 8, frame);
-      if (hasBlankCorner(frame) || frame.sight.hideSelf) {
-        pen.text(t("legend_grey"), end + 12, keys.bottom + 16, { size: 11, fill: "muted" });
+      const cues = frame.difference ? ["legend_dashed"] : [];
+      if (hasBlankCorner(frame) || frame.sight.hideSelf) cues.push("legend_grey");
+      for (const [i, cue] of cues.entries()) {
+        pen.text(t(cue), end + 12, keys.bottom + 16 + 15 * i, { size: 11, fill: "muted" });
       }
     },
     hit(x, y) {

@@ -55,15 +55,15 @@ export const paintBadge = (pen, pattern, x, y, size) => {
 };
 
 /**
- * The mark of a head that is off: a cross in the corners, which leaves the middle legible.
- * @type {(pen: Pen, x: number, y: number, size: number) => void}
+ * The mark of a head that is off. A hollow cross leaves room for a number in its middle.
+ * @type {(pen: Pen, x: number, y: number, size: number, hollow: boolean) => void}
  */
-export const paintCross = (pen, x, y, size) => {
-  const arm = size / 5;
-  const falling = `M${x} ${y}l${arm} ${arm}m${3 * arm} ${3 * arm}l${arm} ${arm}`;
-  const rising = `M${x} ${y + size}l${arm} ${-arm}m${3 * arm} ${-3 * arm}l${arm} ${-arm}`;
-  pen.path(falling + rising, { stroke: "paper", width: 4 });
-  pen.path(falling + rising, { stroke: "ink", width: 2 });
+export const paintCross = (pen, x, y, size, hollow) => {
+  const arm = size / (hollow ? 5 : 2);
+  const top = `M${x} ${y}l${arm} ${arm}M${x + size} ${y}l${-arm} ${arm}`;
+  const bottom = `M${x} ${y + size}l${arm} ${-arm}M${x + size} ${y + size}l${-arm} ${-arm}`;
+  pen.path(top + bottom, { stroke: "paper", width: 4 });
+  pen.path(top + bottom, { stroke: "ink", width: 2 });
 };
 
 /**
@@ -96,7 +96,7 @@ export function atlasKey({ source, state }, width, badged) {
     });
   }
   if (source.alwaysOff || state.off !== undefined) {
-    entries.push({ text: t("legend_off"), mark: (pen) => paintCross(pen, 1, -7, 14) });
+    entries.push({ text: t("legend_off"), mark: (pen) => paintCross(pen, 2, -6, 12, !badged) });
   }
   let x = 0;
   let y = 16;
