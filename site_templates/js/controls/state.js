@@ -120,7 +120,7 @@ export function reasonedChoice(lab, key) {
 export function differenceToggle(lab) {
   const shapes = () => lab.sides.map(({ frame }) => `${frame.queries.length} ${frame.keys.length}`);
   const tick = stateToggle(lab, "difference", () =>
-    new Set(shapes()).size > 1 ? t("no_difference") : "",
+    new Set(shapes()).size > 1 ? t("unequal_sides") : "",
   );
   const update = () => {
     tick.node.hidden = lab.sides.length === 1;
@@ -136,6 +136,10 @@ export function differenceToggle(lab) {
 export function offChoice(lab) {
   return stateChoice(lab, "off", () => {
     const sets = new Set(["", ...(lab.source.offSets ?? []), lab.state.off ?? ""]);
-    return [...sets].map((set) => [set, set.replaceAll(",", ", ") || t("none")]);
+    return [...sets].map((set) => [
+      set,
+      set.replaceAll(",", ", ") || t("none"),
+      !!whyNot(lab, "off", set),
+    ]);
   });
 }

@@ -47,9 +47,10 @@ function offControls(lab) {
   function update() {
     const { head } = lab.state;
     list.update();
-    flip.disabled = !choices.includes(`${head}`);
+    flip.disabled = !isOff() && (!choices.includes(`${head}`) || !!whyNot(lab, "off", head));
     flip.hidden = flip.disabled && !hasEffects;
-    write(flip, flip.disabled ? t("off_choose") : t(isOff() ? "off_undo" : "off_switch", { head }));
+    const isMean = lab.sides[0].frame.choice.index === null;
+    write(flip, t(isMean ? "off_choose" : isOff() ? "off_undo" : "off_switch", { head }));
   }
   return { node: box("lab-off", box("lab-row", list.node, flip), hint), update };
 }
