@@ -141,3 +141,9 @@ def test_a_fault(bench, options, line, cause):
 def test_the_page_is_told_whether_attention_and_the_mlp_work_side_by_side(bench, model, parallel):
     lab = bench.lab("heads", f'model = "{model}"\nsentences = ["the cat"]\npredict = true')
     assert lab.source.output["parallel"] is parallel
+
+
+def test_the_table_without_scripts_names_its_measure(bench):
+    bench.lesson("a", TINY + 'measure = "rollout"')
+    bench.build()
+    assert re.search("(?i)<caption>[^<]*rollout", bench.page("a"))

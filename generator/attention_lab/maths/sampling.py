@@ -26,8 +26,8 @@ def sampled(
     if top_p < 1:
         masses = powers * kept
         wanted = top_p * masses.sum() - _before(masses)  # what is still missing at each group
-        needed = np.divide(wanted, powers, out=np.zeros_like(wanted), where=powers > 0)
-        kept = np.clip(np.ceil(needed), 0, kept)
+        with np.errstate(all="ignore"):  # a group too unlikely to count needs ±∞ of its tokens
+            kept = np.clip(np.ceil(np.nan_to_num(wanted / powers)), 0, kept)
     probabilities: Array = np.where(kept > 0, powers, 0) / (powers * kept).sum()
     return probabilities
 

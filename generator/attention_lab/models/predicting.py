@@ -72,7 +72,7 @@ def predict(model: Model, run: Run, named: Sequence[str], intact: Outputs | None
         top = leading(lens[-1], LISTED)
         predictions[str(position)] = Prediction(
             top=listed(top, lens[-1], head.label),
-            also=listed(set(watched) - set(top), lens[-1], head.label),
+            also=listed(set(watched) - set(top[:COMPARED]), lens[-1], head.label),
             rest=grouped_rest(lens[-1]),
             flow=_flow(head, run.arrays, index, lens),
         )
@@ -104,10 +104,7 @@ def effects(model: Model, run: Run, outputs: Outputs, token: str | None) -> Effe
 
 def _log_probabilities(head: OutputHead, vectors: Array) -> Iterator[Array]:
     for start in range(0, len(vectors), ROWS_AT_ONCE):
-        logits = head.logits(vectors[start : start + ROWS_AT_ONCE])
-        if not np.isfinite(logits).all():
-            raise Fault("the model's output has NaN or infinity. Its weights are damaged.")
-        yield from map(log_softmax, logits)
+        yield from map(log_softmax, head.logits(vectors[start : start + ROWS_AT_ONCE]))
 
 
 def _flow(head: OutputHead, arrays: Mapping[str, Array], index: int, lens: list[Array]) -> Flow:

@@ -45,7 +45,7 @@ class Flow(TypedDict):
 
 class Prediction(TypedDict):
     top: list[Token]
-    also: list[Token]  # watched tokens that are not among those
+    also: list[Token]  # watched tokens that are not among the first `COMPARED` of those
     rest: list[tuple[float, int]]  # every token not in `top`, in groups: a logarithm and a count
     flow: Flow
 

@@ -3,8 +3,7 @@ import type { Output } from "../state/types.js";
 
 /** One token's way through the model: all that the picture is drawn from. */
 export interface Journey {
-  /** With `parallel`, attention and the MLP read the same stream, and add to it together. */
-  output: Output & { parallel?: boolean };
+  output: Output;
   text: string;
   tokens: { label: string; special: boolean }[];
   /** The token whose stream is followed. */

@@ -9,7 +9,7 @@ import { mergeWords } from "../maths/words.js";
 import { parseHead } from "../runs/heads.js";
 import { measure } from "../runs/measure.js";
 import { axesOf, runKey } from "../runs/run.js";
-import { lastToken, membersOf, unitsOf } from "../state/units.js";
+import { lastToken, membersOf, unitsOf, unitWith } from "../state/units.js";
 import { sightOf } from "./sight.js";
 
 const LEAST_LIMIT = 0.01; // of a difference's scale, so that rounding is not drawn as a finding
@@ -94,7 +94,11 @@ export async function makeFrame(run, state) {
  */
 export function withState(frame, state) {
   const token = state.query === null ? null : lastToken(frame.queries[state.query]);
-  return { ...frame, state, prediction: frame.run.predict?.(token) ?? null };
+  const prediction = frame.run.predict?.(token) ?? null;
+  // The flow follows the predicted token, so the words beside it do too.
+  const followed =
+    prediction && state.view === "flow" ? unitWith(prediction.position, frame.queries) : null;
+  return { ...frame, state, prediction, example: followed ?? frame.example };
 }
 
 /**

@@ -43,12 +43,8 @@ function reader(prediction, state) {
 function namedTokens({ top, also }, measured) {
   const all = [...top, ...also];
   const likeliest = (/** @type {string} */ label) =>
-    all.find(([, own]) => own.trim() === label.trim());
-  const named = all
-    .slice(LEADING)
-    .filter(
-      (token) => token[0] === measured || (also.includes(token) && likeliest(token[1]) === token),
-    );
+    all.find(([, own]) => own.trim() === label.trim())?.[0];
+  const named = also.filter(([id, label]) => id === measured || id === likeliest(label));
   return named.slice(0, MOST_NAMED);
 }
 

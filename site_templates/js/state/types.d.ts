@@ -51,6 +51,8 @@ export interface Output {
   layers: number;
   width: number;
   normFirst: boolean;
+  /** Whether attention and the MLP read the same stream, and add to it together. */
+  parallel: boolean;
 }
 
 export interface Payload {

@@ -27,6 +27,11 @@ Batch = Sequence[Sequence[int]]  # a number for each token of each sentence
 class Transformer:
     def __init__(self, family: Family, parameters: Parameters) -> None:
         self.family, self.parameters = family, parameters
+        # Each keeps a small product of its W_O, which would cost a tenth of every short pass.
+        self._projections = [
+            OutputProjection(self.parts(number), layer.heads)
+            for number, layer in enumerate(family.layers)
+        ]
 
     def trace(
         self,
@@ -53,7 +58,7 @@ class Transformer:
             elif layer + 1 < layers:
                 x = self.update(x, z, layer).outputs
             del z  # so that it is not held while the caller works
-            projection = OutputProjection(self.parts(layer), self.family.layers[layer].heads)
+            projection = self._projections[layer]
             yield [
                 LayerTrace(each.q, each.k, each.v, each.weights, projection, stream)
                 for each, stream in zip(seen, streams, strict=True)

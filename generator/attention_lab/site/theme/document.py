@@ -108,7 +108,8 @@ def lab_markup(theme: Theme, bulk: Bulk, lab: Lab, lang: str, page: str = "") ->
     def embed(data: bytes) -> str:
         return bulk.put((page, lab.id, next(places)), b64encode(data))
 
-    known = {"id": lab.id, "caption": lab.caption, "payload_json": lab.payload(embed)}
+    known = {"id": lab.id, "caption": lab.caption, "opening": lab.opening}
+    known |= {"payload_json": lab.payload(embed)}
     methods = {"table": lab.table, "credit_line": lab.credit_line}
     return Markup(theme.render("lab.html", lab=known | methods, strings=theme.strings(lang)))
 
