@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-import numpy as np
-
 from attention_lab.faults import Fault
 from attention_lab.maths.attention import Array
 from attention_lab.maths.sampling import log_softmax
