@@ -46,6 +46,7 @@ class Scan:
         self._comments = Comments(lines, self.faults)
         self._stripped = 0  # the number of a line that has lost its comments already
         self.text = "\n".join(self._walk(lines, 0))
+        del self._comments  # it copies the text, and a build holds the scan of every lesson
         try:
             check_limits(self.prose, self.text, [(fence.line, fence.kind) for fence in self.fences])
         except Fault as fault:  # which leaves nothing to render
