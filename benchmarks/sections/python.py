@@ -10,6 +10,11 @@ from harness.rivals import OURS, TOOLS
 from harness.tables import Table, duration, ratio, verdict
 
 LEADS = {10: 1, 64: 1.5, 256: 1.5}  # from text to page, by tokens
+WORKS = {  # ours, and the peers' that it is set beside
+    "text → page with its prediction (`show`)": ("predicting", "text"),
+    "text → page (`show` with `predict=False`)": ("text", "text"),
+    "tensors → page (`show_attention`)": ("tensors", "tensors"),
+}
 
 
 def run(bench: Bench) -> Iterator[Table]:
@@ -22,16 +27,17 @@ def run(bench: Bench) -> Iterator[Table]:
         )
 
     times = {tool: warm(tool) for tool in TOOLS}
-    times[OURS]["text"] = warm("show")["text"]
+    times[OURS] |= warm("show")
 
     columns = ("work", "tokens", *TOOLS, "lead over the fastest peer", "target", "result")
-    table = Table("From Python, with GPT-2 loaded", columns)
-    labels = {"text": "text → page (`show`)", "tensors": "tensors → page (`show_attention`)"}
-    for start, label in labels.items():
+    note = "No peer predicts, so each has the same times in both kinds of `show`."
+    table = Table("From Python, with GPT-2 loaded", columns, note)
+    for label, (our_work, their_work) in WORKS.items():
         for i, tokens in enumerate(SIZES):
             part = slice(i * bench.repeats, (i + 1) * bench.repeats)
-            ours, *theirs = (median(times[tool][start][part]) for tool in TOOLS)
+            ours = median(times[OURS][our_work][part])
+            theirs = [median(times[tool][their_work][part]) for tool in TOOLS if tool != OURS]
             lead, wanted = min(theirs) / ours, LEADS[tokens]
-            target = [f"≥ {wanted}×", verdict(lead >= wanted)] if start == "text" else ["", ""]
+            target = [f"≥ {wanted}×", verdict(lead >= wanted)] if their_work == "text" else ["", ""]
             table.add(label, f"{tokens}", *map(duration, [ours, *theirs]), ratio(lead), *target)
     yield table

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import defaultdict
 from pathlib import Path
 from time import perf_counter
 
@@ -11,15 +12,16 @@ WARM_UP = 2  # `show` brings the weights into memory on its second call
 
 tool, model, source = sys.argv[1:]
 texts = json.loads(Path(source).read_text("utf-8"))
-from_text, from_tensors = [], []
+times = defaultdict(list)
 
 if tool == "show":  # runs without torch, whose threads would compete with numpy's
     from attention_lab import show
 
     for text in [*texts[:WARM_UP], *texts]:
-        start = perf_counter()
-        html = show(text, model).html
-        from_text.append(perf_counter() - start)
+        for work, options in {"predicting": {}, "text": {"predict": False}}.items():
+            start = perf_counter()
+            html = show(text, model, **options).html
+            times[work].append(perf_counter() - start)
 else:
     attend = load(model)
     for text in [*texts[:WARM_UP], *texts]:
@@ -27,7 +29,7 @@ else:
         attentions, tokens = attend(text)
         computed = perf_counter()
         html = PAGES[tool](attentions, tokens)
-        from_text.append(perf_counter() - start)
-        from_tensors.append(perf_counter() - computed)
+        times["text"].append(perf_counter() - start)
+        times["tensors"].append(perf_counter() - computed)
 
-print(json.dumps({"text": from_text[WARM_UP:], "tensors": from_tensors[WARM_UP:]}))
+print(json.dumps({work: seconds[WARM_UP:] for work, seconds in times.items()}))
