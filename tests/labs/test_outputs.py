@@ -147,3 +147,29 @@ def test_the_table_without_scripts_names_its_measure(bench):
     bench.lesson("a", TINY + 'measure = "rollout"')
     bench.build()
     assert re.search("(?i)<caption>[^<]*rollout", bench.page("a"))
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("query=cat", 'no such prediction at "cat"'),
+        ("temperature=0.5", "write sampling_temperature"),
+        ("scale=false", "never the prediction"),
+    ],
+)
+def test_a_quote_may_not_seem_to_follow_a_setting_that_it_ignores(bench, options, cause):
+    bench.lesson("a", TINY + "predict = true", f"[](prediction:lab-1?{options})")
+    with pytest.raises(attention_lab.Fault, match=cause):
+        bench.build()
+
+
+def test_a_claim_is_of_the_query_that_it_names(bench):
+    claim = '[[expect]]\nquery = "went"\npredicts = "{}"'
+    with pytest.raises(attention_lab.Fault, match='no such prediction at "went"'):
+        bench.lab("heads", MARY + "predict = true\n" + claim.format("Mary"))
+    bench.lab("heads", MARY + 'predict = "all"\n' + claim.format("to"))
+
+
+def test_a_no_break_space_is_not_labelled_as_a_space():
+    [(label, _)] = attention_lab.run("The capital of France is ", TRUE.model).top(1)
+    assert label == "U+00A0"

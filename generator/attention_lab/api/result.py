@@ -60,10 +60,10 @@ class Result:
         """
         head, depth = predicting.output_head(self._model), self._model.layers
         default = head.position(self._run.axes[TEXT])
-        place = default if position is None else _place(position, self.tokens, "position")
+        place = default if position is None else _position(position, self.tokens)
         if head.kind == "class" and place != default:
             raise Fault(f"a classifier reads position {default} alone.")
-        after = depth - 1 if layer is None else _place(layer, [""] * depth, "layer")
+        after = depth - 1 if layer is None else _layer(layer, depth)
         return softmax(head.logits(self._stream[place, after][np.newaxis])[0].astype(float))
 
     def top(
@@ -139,14 +139,19 @@ class Result:
         )
 
 
-def _place(wanted: object, labels: list[str], role: str) -> int:
+def _position(wanted: object, labels: list[str]) -> int:
     """As a lab finds a query, but a negative number counts from the end."""
     wanted = plain(wanted)
     if type(wanted) is int and -len(labels) <= wanted < 0:
         return len(labels) + wanted
-    if type(wanted) is not int and role == "layer":
-        raise Fault(f"layer must be a whole number, not {written(wanted)}.")
-    return locate(wanted, labels, role)
+    return locate(wanted, labels, "position")
+
+
+def _layer(wanted: object, depth: int) -> int:
+    number = plain(wanted)
+    if type(number) is not int or not -depth <= number < depth:
+        raise Fault(f"layer must be a whole number from 0 to {depth - 1}, not {written(number)}.")
+    return number % depth
 
 
 def scores_by_pattern(runs: Iterable[Run]) -> dict[str, Array]:

@@ -33,12 +33,12 @@ def check_claim(source: Source, opening: State, claim: Options) -> None:
             _above(table, data["above"])
     if "predicts" in data:
         with claim.at("predicts"):
-            _predicts(required_forecast(source, state), data["predicts"])
+            _predicts(required_forecast(source, state, data), data["predicts"])
     if "token" in data and data.keys() & {"pattern", "key"}:
         claim.fault("min and max bound one thing. Give token an [[expect]] of its own.", "token")
     elif "token" in data:
         with claim.at("token"):
-            forecast = required_forecast(source, state)
+            forecast = required_forecast(source, state, data)
             name = f"the probability of {written(data['token'])}"
             _within(claim, forecast.probability(data["token"]), name, f" {forecast.described()}")
     elif "pattern" in data:
@@ -48,7 +48,8 @@ def check_claim(source: Source, opening: State, claim: Options) -> None:
     elif data.keys() & {"key", "min", "max"}:
         with claim.at("min" if "min" in data else "max"):
             if state["key"] is None:
-                raise Fault('min and max need a key = "word" whose weight they bound.')
+                other = ', or a token = "word" for its probability' if source.output else ""
+                raise Fault(f'min and max need a key = "word" whose weight they bound{other}.')
             least = -1 if state["difference"] else 0
             name = f'the {state["measure"]} on "{table.keys[state["key"]]}"'
             _within(claim, table.weight(state["key"]), name, f" {table.described()}", least)

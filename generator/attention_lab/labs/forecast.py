@@ -1,6 +1,7 @@
 """What a lab's model predicts in one state. Claims, quotes and exports read this."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from attention_lab.runs.layers import TEXT
 from attention_lab.runs.outputs import COMPARED, Outputs, Prediction, Token
 
 DESCRIBED = 8  # tokens in a fault's message
+PICTURE_KEYS = ("temperature", "scale", "mask")  # which alter the weights on show, and no more
 
 
 class Candidate(NamedTuple):
@@ -23,6 +25,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecast:
+    position: int  # of the token at which it is made
     candidates: list[Candidate]  # most likely first, as `lab.predictions()` gives them
     probabilities: dict[int, float]  # of those and of the watched tokens, by id
     named: dict[str, int]  # the id of each token that the lesson names
@@ -60,18 +63,33 @@ def forecast_at(source: Source, state: State) -> Forecast | None:
     intact = source.run({**state, "off": ""}).outputs or outputs
     ranking = [id for id, _, _ in _known(intact["predictions"][position])]
     return Forecast(
+        int(position),
         [candidate for candidate in candidates[:shown] if candidate.probability > 0],
         {id: p for (id, _, _), p in zip(tokens, probabilities, strict=True)},
         {text: min(ids, key=ranking.index) for text, ids in outputs["named"].items() if ids},
     )
 
 
-def required_forecast(source: Source, state: State) -> Forecast:
-    if forecast := forecast_at(source, state):
-        return forecast
-    if source.output:
+def required_forecast(source: Source, state: State, given: Collection[str]) -> Forecast:
+    """The prediction that a claim or a quote means. It must answer to the keys that are `given`."""
+    forecast = forecast_at(source, state)
+    if forecast is None and source.output:
         raise Fault("typed text has no prediction. Make it one of the lab's sentences.")
-    raise Fault("this lab has no prediction. Give a heads lab predict = true.")
+    if forecast is None:
+        raise Fault("this lab has no prediction. Give a heads lab predict = true.")
+    for key in PICTURE_KEYS:
+        if key in given and state[key] != source.rules[key]["default"]:
+            advice = " For the output's, write sampling_temperature." * (key == "temperature")
+            raise Fault(f"{key} alters the weights on show, and never the prediction.{advice}")
+    if "query" in given and state["query"] is not None:
+        query = source.units(state, "query")[state["query"]]
+        if forecast.position not in query.members:
+            raise Fault(
+                f'the lab holds no such prediction at "{query.label}", only at token '
+                f"{forecast.position}. Leave out query. To predict words at every token, give "
+                'the lab predict = "all"; effects stay at one.'
+            )
+    return forecast
 
 
 def _position(source: Source, state: State, outputs: Outputs) -> int:

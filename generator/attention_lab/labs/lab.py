@@ -30,7 +30,7 @@ class Lab:
         return table_at(self.source, self.state(patch))
 
     def forecast(self, patch: Patch | None = None) -> Forecast:
-        return required_forecast(self.source, self.state(patch))
+        return required_forecast(self.source, self.state(patch), patch or {})
 
     def patch(self, pairs: Iterable[tuple[str, str]]) -> State:
         """The checked patch that a link's query stands for."""

@@ -35,7 +35,9 @@ def heads_named(names: Collection[str], layers: Sequence[Layer]) -> list[Head]:
     """The single heads of these names, in the model's order."""
     heads = [head for head in heads_of(layers) if head.name in names] if names else []
     if unknown := sorted(set(names) - {str(head.name) for head in heads}):
-        raise Fault(f'there is no head "{unknown[0]}". {how_to_name(layers)}')
+        raise Fault(
+            f'there is no head "{unknown[0]}" among the chosen layers. {how_to_name(layers)}'
+        )
     return heads
 
 

@@ -89,6 +89,9 @@ class Holdings:
             )
             when = {"off": self.effect_only}
             limits += [Limit(key, None, "only_effect", message, when=when) for key in SAMPLING_KEYS]
+        if self.output and self.output["kind"] == "class":
+            message = "a classifier's answer is not drawn, so the sampling dials do not apply."
+            limits += [Limit(key, None, "no_sampling", message) for key in SAMPLING_KEYS]
         return limits
 
     def _measure_limits(self) -> list[Limit]:
@@ -104,7 +107,7 @@ class Holdings:
             limits.append(Limit("measure", "rollout", "no_rollout_cross", message))
         elif len(whole) < len(self.layers):
             message = (
-                "rollout to {heads} needs every layer from 0 up. Add the missing ones to layers."
+                "rollout needs every layer from 0 up to the head's. Add the missing ones to layers."
             )
             names = [
                 name for name, heads in named_heads(self.layers).items() if heads[-1].layer in whole

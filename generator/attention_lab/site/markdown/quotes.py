@@ -65,7 +65,7 @@ def quoted_prediction(url: str, lesson: Lesson) -> str:
     rank = _whole(options, "rank", 1, 99) if "rank" in options else 1
     candidates = lab.forecast(lab.patch(options.items())).candidates
     if rank > len(candidates):
-        raise Fault(f"there is no rank {rank}: this prediction lists {len(candidates)} tokens.")
+        raise Fault(f"there is no rank {rank}: this prediction ends at rank {len(candidates)}.")
     return candidates[rank - 1].label.strip()
 
 
