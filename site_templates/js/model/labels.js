@@ -81,8 +81,8 @@ function visible(text) {
     const code = c.codePointAt(0) ?? 0;
     if (c in SIGNS) return SIGNS[c];
     if (code < 0x20) return String.fromCodePoint(0x2400 + code);
-    if (/\p{Z}/u.test(c)) return "␣";
-    if (/\p{Cc}/u.test(c) || (!inked && /\p{Cf}|[\ufe00-\ufe0f]/u.test(c))) {
+    if (c === " ") return "␣";
+    if (/[\p{Z}\p{Cc}]/u.test(c) || (!inked && /\p{Cf}|[\ufe00-\ufe0f]/u.test(c))) {
       return `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
     }
     return !inked && /\p{M}/u.test(c) ? `◌${c}` : c;

@@ -85,9 +85,10 @@ def visible(text: str) -> str:
             return SIGNS[c]
         if c < " ":
             return chr(0x2400 + ord(c))  # ␀, ␁, …
-        if category[0] == "Z":
+        if c == " ":
             return "␣"
-        if category == "Cc" or (not inked and (category == "Cf" or "\ufe00" <= c <= "\ufe0f")):
+        modifies = category == "Cf" or "\ufe00" <= c <= "\ufe0f"
+        if category[0] == "Z" or category == "Cc" or (modifies and not inked):
             return f"U+{ord(c):04X}"
         return f"◌{c}" if category[0] == "M" and not inked else c
 
