@@ -5,10 +5,12 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 from tools import PAGES, load
 
 WARM_UP = 2  # `show` brings the weights into memory on its second call
+SHOW_OPTIONS: dict[str, dict[str, Any]] = {"predicting": {}, "text": {"predict": False}}
 
 tool, model, source = sys.argv[1:]
 texts = json.loads(Path(source).read_text("utf-8"))
@@ -18,7 +20,7 @@ if tool == "show":  # runs without torch, whose threads would compete with numpy
     from attention_lab import show
 
     for text in [*texts[:WARM_UP], *texts]:
-        for work, options in {"predicting": {}, "text": {"predict": False}}.items():
+        for work, options in SHOW_OPTIONS.items():
             start = perf_counter()
             html = show(text, model, **options).html
             times[work].append(perf_counter() - start)
