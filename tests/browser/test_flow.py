@@ -194,7 +194,7 @@ def test_it_follows_generation(flow):
     lab = flow("writing").set(generated=0)
     assert MARY in lab.drawn()
     assert table(lab)["11"][4] == "44.6%"
-    assert f"{MARY} Mary" in lab.set(generated=1).drawn()
+    assert f"{MARY} → Mary" in lab.set(generated=1).drawn()
     assert "for “Mary”" in lab.canvas().get_attribute("aria-label")
 
 

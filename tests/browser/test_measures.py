@@ -94,3 +94,9 @@ def test_the_text_view_shades_both_ends_of_a_difference(read):
     for head in (0, 1):  # the largest change is above zero one way round, and below it the other
         picture = lab.set(head=head, compare_head=1 - head, query=extreme).export("svg")
         assert len(re.findall(r'<rect [^>]*fill="rgb', picture)) == len(lab.tokens)
+
+
+def test_a_difference_follows_the_query_that_changes_most(read):
+    lab = read("b").set(query=None, compare_sentence=1, difference=True, view="text")
+    changed = lab.tokens[int(np.abs(lab.weights).max(axis=1).argmax())]
+    assert any(f"“{changed}”" in text for text in lab.drawn())

@@ -81,13 +81,13 @@ def test_sampling(read):
 def test_the_prediction_follows_the_query_and_not_the_pictures_settings(read):
     lab = read("o")
     intact = lab.predictions
-    assert bars(lab).startswith("Next token after “to” (13): ␣Mary 44.6%")
+    assert bars(lab).startswith("Next token after “to” (position 13): ␣Mary 44.6%")
     assert "unaltered" not in bars(lab)
     assert lab.set(temperature=3).predictions == intact
     assert "unaltered model's prediction" in bars(lab)
-    assert bars(lab.set(query="went")).startswith("Next token after “went” (4): ␣to")
+    assert bars(lab.set(query="went")).startswith("Next token after “went” (position 4): ␣to")
     lab.set(query=None, compare_sentence=1)
-    assert bars(lab, 1).startswith("B · Next token after “to” (13): ␣John")
+    assert bars(lab, 1).startswith("B · Next token after “to” (position 13): ␣John")
     assert json.loads(lab.export("json"))["compared"]["predictions"][0]["label"] == " John"
 
 
@@ -161,6 +161,27 @@ def test_a_classifier_has_no_sampling(read, recorded_lab):
     assert list(lab.predictions.values()) == near(outputs("sst2").top_probabilities)
     assert bars(lab).startswith("Class predicted for the text: NEGATIVE 59.1% · POSITIVE")
     assert lab.node.locator(".lab-dials").is_hidden()
+    assert "cannot be sampled" in lab.run("lab.set({top_k: 1}).catch(String)")
+
+
+def test_a_generated_text_says_which_model_wrote_it(read, recorded_lab):
+    lab = read(recorded_lab("gpt2", generate=2, layers=[0], off=["0.1"]), "x")
+    assert "wrote this text with 0.1 off" in lab.set(off="").export("svg").replace("\n", " ")
+    assert lab.texts(".lab-written [data-generated]") == lab.tokens[-2:]
+
+
+def test_a_masked_word_model_says_when_nothing_is_masked(read, tmp_path):
+    attention_lab.show("a [MASK]", model=BERT, layers=[0], predict="all").save(tmp_path / "a.html")
+    lab = read((tmp_path / "a.html").as_uri(), "lab")
+    assert "not a mask" not in bars(lab)
+    assert "not a mask" in bars(lab.set(query="a"))
+
+
+def test_altered_weights_are_not_said_of_the_flow_or_of_sampled_odds(read):
+    lab = read("o").set(view="flow", temperature=0.2, top_k=1)
+    notes = lab.text(".lab-commentary .lab-notes")
+    assert ("The flow is the model's own" in notes, "Altered" in notes) == (True, False)
+    assert "unaltered" not in bars(lab)
 
 
 def test_pages_say_what_they_lack_and_what_was_off(read, tmp_path):

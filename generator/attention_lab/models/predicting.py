@@ -39,7 +39,7 @@ def output_head(model: Model) -> OutputHead:
 def output_kind(model: Model, everywhere: bool) -> OutputKind:
     kind, family = output_head(model).kind, model.family
     everywhere = everywhere and kind != "class"  # a classifier reads one token
-    return OutputKind(
+    facts = OutputKind(
         kind=kind,
         all=everywhere,
         layers=model.layers,
@@ -47,6 +47,9 @@ def output_kind(model: Model, everywhere: bool) -> OutputKind:
         normFirst=family.norm_first,
         parallel=family.parallel,
     )
+    if kind == "masked" and model.tokenizer.mask is not None:
+        facts["mask"] = model.tokenizer.mask
+    return facts
 
 
 def token_ids(model: Model, text: str) -> list[int]:

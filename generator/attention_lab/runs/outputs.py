@@ -1,7 +1,7 @@
 """What a model says, small enough for a page: its leading tokens, and the shape of the rest."""
 
 from collections.abc import Callable, Iterable
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -27,6 +27,7 @@ class OutputKind(TypedDict):
     width: int
     normFirst: bool
     parallel: bool
+    mask: NotRequired[int]  # the id of the token that hides a word
 
 
 class FlowLayer(TypedDict):

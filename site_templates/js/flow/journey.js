@@ -25,9 +25,10 @@ export function journeyOf({ source, payload: { output } }, frame) {
   const { labels, special, spaces } = axes.query;
   const pieces = labels.map((label, i) => (spaces[i] ? ` ${label}` : label));
   const written = run.generation ? pieces.slice(run.generation.prompt).join("") : "";
+  const text = [textOf(source, state), written].filter(Boolean).join(" → ");
   return {
     output,
-    text: (textOf(source, state) + written).replace(/\s+/g, " "),
+    text: text.replace(/\s+/g, " "),
     tokens: labels.map((label, i) => ({ label, special: special[i] })),
     position: shown.position,
     embedding: shown.flow.embedding,

@@ -102,17 +102,19 @@ export function withState(frame, state) {
 }
 
 /**
- * B − A, with A's labels and selection.
+ * B − A, with A's labels and selection. Its example is the query that changes most.
  * @param {Frame[]} sides
  * @returns {Frame}
  */
 export function differenceOf(sides) {
   const [a, b] = sides;
-  const { weights, limit } = differences([a.weights, b.weights], () => {
+  const { weights, limit, example } = differences([a.weights, b.weights], () => {
     const weights = a.weights.map((row, i) => row.map((x, j) => b.weights[i][j] - x));
-    return { weights, limit: Math.max(peak(weights), LEAST_LIMIT) };
+    const peaks = weights.map((row) => peak([row]));
+    const most = peak([peaks]);
+    return { weights, limit: Math.max(most, LEAST_LIMIT), example: peaks.indexOf(most) };
   });
-  return { ...a, weights, difference: { of: sides, limit } };
+  return { ...a, weights, example, difference: { of: sides, limit } };
 }
 
 /**

@@ -77,7 +77,12 @@ function notesOn(source, frame) {
   const { state, axes, choice } = frame;
   const notes = [...measureNotes(state), ...offNotes(source, state)];
   const changes = alterations(frame).join(", ");
-  if (source.trained && changes) notes.push(t("note_altered", { changes }));
+  if (source.trained && changes && state.view !== "flow")
+    notes.push(t("note_altered", { changes }));
+  if (state.view === "flow" && (changes || state.measure !== "weight" || !state.special)) {
+    const settings = changes && ` (${changes})`;
+    notes.unshift(t("note_flow_unmoved", { settings }));
+  }
   const totals = frame.tokenWeights.map(sum);
   const empty = totals.indexOf(0);
   if (empty >= 0) notes.push(t("note_empty", { query: axes.query.labels[empty] }));

@@ -91,8 +91,9 @@ export function predictionTitle({ payload }, { axes }, { position }) {
  * @param {Frame} frame
  * @param {Prediction} prediction
  */
-export function provenance({ source }, frame, prediction) {
-  const { state } = frame;
+export function provenance({ source, payload: { output } }, frame, prediction) {
+  const { state, axes } = frame;
+  const unhidden = output?.kind === "masked" && axes.query.ids[prediction.position] !== output.mask;
   const heads = headsOff(source, state).join(", ");
   const changes = alterations(frame).join(", ");
   const dials = [
@@ -105,8 +106,10 @@ export function provenance({ source }, frame, prediction) {
     count: oddsOf(prediction, state).kept,
   };
   const sentences = [
+    unhidden && t("prediction_unhidden"),
     heads && t(prediction.intact ? "prediction_off" : "prediction_always_off", { heads }),
-    changes && t(heads ? "prediction_unmoved" : "prediction_unaltered", { changes }),
+    changes &&
+      t(heads || isSampled(state) ? "prediction_unmoved" : "prediction_unaltered", { changes }),
     isSampled(state) && t("prediction_sampled", sampling),
   ];
   return sentences.filter(Boolean).join(" ") || t("prediction_own");

@@ -69,6 +69,7 @@ export function generationControls(lab) {
     });
     const cached = step > 0 ? count - 1 : 0;
     spans.forEach((span, i) => {
+      span.toggleAttribute("data-generated", i >= prompt);
       span.className = i < cached ? "cached" : i < count ? "new" : "unwritten";
     });
     back.ariaDisabled = `${step === 0}`;

@@ -4,6 +4,7 @@
 /** @import { Baked } from "../sources/baked.js" */
 /** @import { Payload } from "../state/types.js" */
 import { memo } from "../base/memo.js";
+import { t } from "../base/strings.js";
 import { cropped } from "./cropping.js";
 import { outputLabel, tokenIn } from "./tokens.js";
 
@@ -63,7 +64,7 @@ function effectsOf({ position, predictions, effects }, kind) {
  * @param {Payload & Baked} payload
  * @returns {Source}
  */
-export function withOutputs(source, { sentences, output }) {
+export function withOutputs(source, { sentences, output, opening }) {
   const recent = memo(4); // intact and with heads off, for each side
 
   /** @type {(packed: string) => Promise<Outputs>} */
@@ -94,5 +95,13 @@ export function withOutputs(source, { sentences, output }) {
     }
     return { ...shown, predict, effects: effectsOf(intact, output?.kind) };
   }
-  return { ...source, run };
+
+  /** @type {NonNullable<Source["notes"]>} */
+  function notes(state, choice) {
+    const others = source.notes?.(state, choice) ?? [];
+    if (state.text || !sentences[state.sentence].prompt) return others;
+    const heads = opening.off?.replaceAll(",", ", ");
+    return [t(heads ? "note_written_off" : "note_written", { heads: heads ?? "" }), ...others];
+  }
+  return { ...source, run, notes };
 }

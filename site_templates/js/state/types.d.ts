@@ -53,6 +53,8 @@ export interface Output {
   normFirst: boolean;
   /** Whether attention and the MLP read the same stream, and add to it together. */
   parallel: boolean;
+  /** The id of the token that hides a word. */
+  mask?: number;
 }
 
 export interface Payload {

@@ -9,6 +9,7 @@ import { wrapped } from "../draw/labels.js";
 
 const LINE = 16;
 const SMALL = { size: 11, fill: "muted" };
+const SLIGHT = 5; // points: effects that are all below this get a decimal
 const FAINT = 0.1; // a smaller share of the largest effect than this gets no sign of its own
 
 /**
@@ -19,6 +20,7 @@ const FAINT = 0.1; // a smaller share of the largest effect than this gets no si
  */
 export function effectShading({ changes, label }, width) {
   const limit = 100 * peak([[...changes.values()]]);
+  const digits = limit < SLIGHT ? 1 : 0;
   const lines = wrapped(t("legend_effect", { token: label }), width, SMALL);
   return {
     tile(pen, name, x, y, size) {
@@ -27,7 +29,7 @@ export function effectShading({ changes, label }, width) {
       const { css, ink } = pen.theme.signed;
       pen.rect(x, y, size, size, { fill: css[level] });
       const sign = Math.abs(points) > FAINT * limit ? (points > 0 ? "+" : "−") : "";
-      const text = Math.abs(points) >= 0.5 ? signed(points, 0) : sign;
+      const text = Math.abs(points) * 10 ** digits >= 0.5 ? signed(points, digits) : sign;
       const type = { size: size < 28 ? 10 : 12, fill: ink[level] };
       if (text) pen.text(text, x + size / 2, y + size / 2, { ...type, align: "center" });
     },
