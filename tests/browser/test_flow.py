@@ -96,7 +96,7 @@ def test_arrows_follow_the_square_root_of_the_length(flow):
 @pytest.mark.parametrize(
     ("name", "layer", "expected", "ending"),
     [
-        ("bert", "10", [10.8, 11.2, 23.6], "Output Masked word paris 42%"),
+        ("bert", "10", [10.8, 11.2, 23.6], "Output Predicted word paris 42%"),
         ("sst", "5", [40.6, 17.7, 15.3], "Output Class POSITIVE >99%"),
     ],
 )

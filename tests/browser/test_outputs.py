@@ -164,6 +164,14 @@ def test_a_classifier_has_no_sampling(read, recorded_lab):
     assert "cannot be sampled" in lab.run("lab.set({top_k: 1}).catch(String)")
 
 
+def test_rounding_is_not_shown_as_an_effect(read, tmp_path):
+    sure = "This film was a joy from start to finish."
+    page = attention_lab.show(sure, outputs("sst2").model, effects=True, view="atlas")
+    lab = read(page.save(tmp_path / "a.html").as_uri(), "lab")
+    assert not {"+", "−"} & set(lab.drawn())
+    assert "No head alone" in lab.text(".lab-finder")
+
+
 def test_a_generated_text_says_which_model_wrote_it(read, recorded_lab):
     lab = read(recorded_lab("gpt2", generate=2, layers=[0], off=["0.1"]), "x")
     assert "wrote this text with 0.1 off" in lab.set(off="").export("svg").replace("\n", " ")

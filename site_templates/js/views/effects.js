@@ -9,6 +9,7 @@ import { wrapped } from "../draw/labels.js";
 
 const LINE = 16;
 const SMALL = { size: 11, fill: "muted" };
+const LEAST_LIMIT = 1; // point, so that rounding is not drawn as a finding
 const SLIGHT = 5; // points: effects that are all below this get a decimal
 const FAINT = 0.1; // a smaller share of the largest effect than this gets no sign of its own
 
@@ -19,7 +20,7 @@ const FAINT = 0.1; // a smaller share of the largest effect than this gets no si
  * @returns {Shading}
  */
 export function effectShading({ changes, label }, width) {
-  const limit = 100 * peak([[...changes.values()]]);
+  const limit = Math.max(100 * peak([[...changes.values()]]), LEAST_LIMIT);
   const digits = limit < SLIGHT ? 1 : 0;
   const lines = wrapped(t("legend_effect", { token: label }), width, SMALL);
   return {

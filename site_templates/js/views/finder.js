@@ -18,6 +18,7 @@ import { headName, headsOf, parseHead } from "../runs/heads.js";
 import { ROLES } from "../state/units.js";
 
 const LISTED = 6;
+const LEAST_EFFECT = 0.0005; // a smaller one is written as 0.0 points, and may be rounding
 
 /**
  * @param {Lab} lab
@@ -71,8 +72,10 @@ export function finder(lab, patterns) {
    */
   function searchEffects({ changes, label }) {
     /** @type {[HeadName, number][]} */
-    const scores = headsOf(source.layers).map(({ name }) => [name, changes.get(name) ?? 0]);
-    return { scores, words: t("finder_effect", { token: label }) };
+    const all = headsOf(source.layers).map(({ name }) => [name, changes.get(name) ?? 0]);
+    const scores = all.filter(([, change]) => Math.abs(change) >= LEAST_EFFECT);
+    const words = t(scores.length ? "finder_effect" : "finder_no_effect", { token: label });
+    return { scores, words };
   }
 
   /**
