@@ -68,7 +68,7 @@ class Transformer:
         """Run every layer, and return each token's vector."""
         x, groups = self.embed(batch)
         for layer in range(len(self.family.layers)):
-            z, _ = self.attend(x, layer, groups)
+            z = self.attend(x, layer, groups)[0]  # the rest would be held through the MLP
             x = self.update(x, z, layer).outputs
         return x  # [t, e]
 
