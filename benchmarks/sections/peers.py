@@ -17,6 +17,7 @@ from harness.tables import FRAME, Table, Unit, at_most, duration, ratio, size, s
 
 PAGE_BYTES = {10: 0.2e6, 64: 0.85e6, 256: 10e6}
 DRAWN_LEAD = {10: 1, 64: 2, 256: 4}
+LEAST_NET = 0.001  # seconds: a time net of the blank page can be lost in the noise
 SLOW = 8  # seconds: a page that takes longer to draw is opened only once
 
 
@@ -81,7 +82,7 @@ def _read_page(
         return
     try:
         with opened(browser, figures.pages[repeat], picture(tool, tokens)) as tab:
-            figures.samples["drawn"].append(tab.drawn() - blank)
+            figures.samples["drawn"].append(max(tab.drawn() - blank, LEAST_NET))
             for action, times in interactions(tool, tab.page).items():
                 figures.samples[action] += times
     except (NotDrawn, Unchanged) as error:
@@ -93,7 +94,8 @@ def _read_page(
 def _table(results: Results, blank: float, floor: float) -> Table:
     columns = ("measure", "tokens", *TOOLS, "lead over inspectus", "target", "result")
     note = (
-        f"First drawn is net of a blank page, which took {duration(blank)}. "
+        f"First drawn is net of a blank page, which took {duration(blank)}, "
+        f"and is at least {duration(LEAST_NET)}. "
         f"Changes include the {duration(floor)} that an action takes when it draws nothing. "
         f"A page that takes over {SLOW} s to draw is opened once. No peer has a temperature."
     )
@@ -104,8 +106,7 @@ def _table(results: Results, blank: float, floor: float) -> Table:
     ) -> None:
         for tokens, tools in results.items():
             ours, theirs = tools[OURS].samples[name], tools[INSPECTUS].samples[name]
-            # A time net of the blank page can be lost in the noise; a millisecond is its floor.
-            lead = median(theirs) / max(median(ours), 1e-3) if theirs else 0
+            lead = median(theirs) / median(ours) if theirs else 0
             cells = [tools[tool].cell(name, unit) for tool in TOOLS]
             table.add(
                 label, f"{tokens}", *cells, ratio(lead) if lead else "", *judge(tokens, ours, lead)
