@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -36,6 +37,6 @@ def bundle(
     sources = module_sources(read, [*carry, *run])
     packed = _packed(tuple(sources.items()), run, tuple(strings.items()))
     data = '<script type="application/octet-stream" id="{}">{}</script>'.format
-    boot = read("js/boot.js")
+    boot = re.sub(r"(?m)^ +", "", read("js/boot.js"))
     scripts = [data("data.modules", bulk.once(packed, lambda: packed)), f"<script>{boot}</script>"]
     return "\n".join(scripts + [data(name, blob) for name, blob in blobs.items()])

@@ -23,7 +23,6 @@ OURS = next(
 FONT = re.compile(r"\.\./(fonts/[\w.-]+\.woff2)")
 # A comment on lines of its own, or a JSDoc type within one. Our scripts have neither in a string.
 JS_COMMENT = re.compile(r"^ *//.*\n|^ */\*\*(?s:(?!\*/).)*\*/\n|/\*\* @.*?\*/ ", re.MULTILINE)
-JS_INDENT = re.compile(r"^\s+", re.MULTILINE)  # none of our strings spans lines
 ANNOTATED = ("js/maths/", "js/model/")  # written for students to read, so pages keep the comments
 
 
@@ -75,10 +74,9 @@ class Theme:
         return self._text(self._path(name))
 
     def _script(self, name: str) -> str:
-        """A script as a page carries it. Most of ours lose comments and indents, a fifth of it."""
-        if name.startswith(ANNOTATED) or not self._path(name).is_relative_to(OURS):
-            return self.read(name)
-        return JS_INDENT.sub("", JS_COMMENT.sub("", self.read(name)))
+        """A script as a page carries it. Most of ours lose their comments, a fifth of a page."""
+        plumbing = self._path(name).is_relative_to(OURS) and not name.startswith(ANNOTATED)
+        return JS_COMMENT.sub("", self.read(name)).lstrip() if plumbing else self.read(name)
 
     def _css(self, name: str) -> str:
         """A style sheet, with the fonts that it names inline. Ours lose comments and indents."""
