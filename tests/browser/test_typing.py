@@ -110,7 +110,8 @@ def test_a_typed_sentence_in_a_trained_model(read, dist):
 
 def test_without_the_model_only_an_offline_build_goes_on(dist, tmp_path, read, command):
     shutil.copytree(dist.parent / "content/.baked", tmp_path / "content/.baked")
-    (tmp_path / "content/typing.md").write_text(FILES["typing.md"])
+    excerpt = '\n```excerpt\njs = "model/bert.js"\nname = "forward"\n```\n'
+    (tmp_path / "content/typing.md").write_text(FILES["typing.md"] + excerpt)
     empty = {
         name: str(tmp_path / "empty") for name in ("HF_HOME", "HF_HUB_CACHE", "ATTENTION_LAB_CACHE")
     }
@@ -125,6 +126,7 @@ def test_without_the_model_only_an_offline_build_goes_on(dist, tmp_path, read, c
     built = subprocess.run([*command, "build", tmp_path, "--offline"], **options)
     assert built.returncode == 0
     assert "baked sentences only" in built.stderr
+    assert "runs where typing is on" in (tmp_path / "dist/typing.html").read_text("utf-8")
     lab = read((tmp_path / "dist/typing.html").as_uri(), "t")
     assert "Typing is off" in lab.text(".lab-notes")
     assert lab.node.locator("input[name=text]").count() == 0

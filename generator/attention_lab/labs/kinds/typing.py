@@ -16,6 +16,7 @@ from attention_lab.models.prompts import Prompt
 from attention_lab.runs.layers import TEXT
 from attention_lab.runs.run import Run
 
+MODULES = ("kinds/typing.js", "model/worker.js")
 BAKED_ONLY = {"measure": "value", "off": None}  # what the model in the page cannot compute
 
 
@@ -46,8 +47,10 @@ class TypingSource(LayeredSource):
         ]
         self.limits = [*typed, *self.limits]
         if carried:
-            self.modules = ("kinds/typing.js", "model/worker.js", *self.modules[1:])
+            self.modules = (*MODULES, *self.modules[1:])
             self.late = carried.late
+        else:
+            self.left_out = MODULES
 
     def check_state(self, state: State) -> None:
         if state["text"] in self.refused:

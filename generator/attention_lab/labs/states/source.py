@@ -37,6 +37,7 @@ class Source(ABC):
     rules: dict[str, Rule]
     credit: Credit
     modules: Sequence[str]  # below site_templates/js/; the first one opens the lab
+    left_out: Sequence[str] = ()  # modules that it would have too, with its model at hand
     styles: Sequence[str] = ()  # below site_templates/css/, beyond every lab's
     strings: Sequence[str] = ()  # files in site_templates/strings/, beyond every lab's
     output: OutputKind | None = None

@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from markupsafe import Markup
 from pygments.lexers import find_lexer_class_for_filename
@@ -20,6 +21,12 @@ COLUMN = 79  # characters of code that fit the reading column
 LANGUAGES = {".py": "python", ".js": "javascript", ".mjs": "javascript"}
 
 
+class Quoted(NamedTuple):
+    label: str
+    source: str
+    note: str  # the key of the string that says where it runs
+
+
 def render(fence: Fence, lesson: Lesson) -> str:
     options = Options.parse(fence.body)
     options.allow([*ORIGINS, "name", "fold"], "an excerpt")
@@ -33,7 +40,7 @@ def render(fence: Fence, lesson: Lesson) -> str:
         )
     [(origin, written)] = given.items()
     with options.at(origin):
-        label, source = ORIGINS[origin](written, lesson)
+        label, source, note = ORIGINS[origin](written, lesson)
     options.faults.raise_any()
     language = _language(Path(label))
     with options.at("name"):
@@ -43,18 +50,20 @@ def render(fence: Fence, lesson: Lesson) -> str:
     return lesson.project.theme.render(
         "excerpt.html",
         label=label,
-        note=lesson.strings[f"excerpt_{origin}"],
+        note=lesson.strings[note],
         listing=Markup(listing(code, language, lesson)),
         fold=fold,
         long=any(len(line) > COLUMN for line in code.split("\n")),
     )
 
 
-def _js(written: str, lesson: Lesson) -> tuple[str, str]:
+def _js(written: str, lesson: Lesson) -> Quoted:
     read, name = lesson.project.theme.read, written.removeprefix("js/")
     carried = sorted(module_sources(read, [*lesson.needs.carry, *lesson.needs.run]))
     if name in carried:
-        return name, read(f"js/{name}")
+        return Quoted(name, read(f"js/{name}"), "excerpt_js")
+    if name in module_sources(read, lesson.needs.left_out):
+        return Quoted(name, read(f"js/{name}"), "excerpt_left_out")
     if lesson.failed:
         raise Fault.of([])  # the lab that failed may be the one that carries it
     advice = suggest(name, carried) if carried else "Add the lab that runs it to this lesson."
@@ -66,17 +75,18 @@ def _python_modules() -> list[str]:
     return sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
 
 
-def _python(written: str, lesson: Lesson) -> tuple[str, str]:
+def _python(written: str, lesson: Lesson) -> Quoted:
     modules, name = _python_modules(), written.removeprefix("attention_lab/")
     if name not in modules:
         raise Fault(f'Attention Lab has no Python file "{written}". {suggest(name, modules)}')
-    return f"attention_lab/{name}", (PACKAGE / name).read_text(encoding="utf-8")
+    source = (PACKAGE / name).read_text(encoding="utf-8")
+    return Quoted(f"attention_lab/{name}", source, "excerpt_python")
 
 
-def _file(written: str, lesson: Lesson) -> tuple[str, str]:
+def _file(written: str, lesson: Lesson) -> Quoted:
     files = lesson.project.files
     path = files.find(written, lesson.folder)
-    return path.name, files.text(path)
+    return Quoted(path.name, files.text(path), "excerpt_file")
 
 
 ORIGINS = {"js": _js, "python": _python, "file": _file}

@@ -28,6 +28,7 @@ class Needs:
 
     styles: list[str] = field(default_factory=list)  # below site_templates/css/
     carry: list[str] = field(default_factory=list)  # modules below site_templates/js/
+    left_out: list[str] = field(default_factory=list)  # modules that an offline build does without
     run: list[str] = field(default_factory=list)  # modules to import as the page loads
     strings: list[str] = field(default_factory=list)  # those of OPTIONAL_STRINGS that it uses
     blobs: dict[str, str] = field(default_factory=dict)  # marks of late data, by id
@@ -36,6 +37,7 @@ class Needs:
         self.styles += [*LAB_STYLES, "lab-panels.css", *lab.source.styles]
         self.strings += lab.source.strings
         self.carry += lab.source.modules
+        self.left_out += lab.source.left_out
         for id, blob in lab.source.late.items():
             self.blobs[id] = bulk.once(("blob", id), blob.encode)
 
