@@ -54,10 +54,8 @@ class Bert(Family):
 
     def read(self, config: ConfigFile) -> None:
         config.require(position_embedding_type="absolute", is_decoder=False, is_causal=False)
-        self.width = config.count("hidden_size")
-        self.inner = config.count("intermediate_size")
-        self.vocabulary = config.count("vocab_size")
-        self.max_tokens = self.positions = config.count("max_position_embeddings")
+        self.read_sizes(config)
+        self.positions = self.max_tokens
         self.segments = config.count("type_vocab_size")
         self.activation = config.activation("hidden_act")
         self.epsilon = config.number("layer_norm_eps", zero=True)

@@ -67,10 +67,7 @@ class GPTNeoX(Family):
 
     def read(self, config: ConfigFile) -> None:
         config.require(is_causal=True)
-        self.width = config.count("hidden_size")
-        self.inner = config.count("intermediate_size")
-        self.vocabulary = config.count("vocab_size")
-        self.max_tokens = config.count("max_position_embeddings")
+        self.read_sizes(config)
         self.activation = config.activation("hidden_act")
         self.epsilon = config.number("layer_norm_eps", zero=True)
         self.parallel = config.flag("use_parallel_residual")

@@ -57,10 +57,7 @@ class Llama(Family):
 
     def read(self, config: ConfigFile) -> None:
         config.require(is_causal=True, rope_interleaved=False)
-        self.width = config.count("hidden_size")
-        self.inner = config.count("intermediate_size")
-        self.vocabulary = config.count("vocab_size")
-        self.max_tokens = config.count("max_position_embeddings")
+        self.read_sizes(config)
         self.activation = config.activation("hidden_act")
         self.epsilon = config.number("rms_norm_eps", zero=True)
         self.attention_bias = config.flag("attention_bias")

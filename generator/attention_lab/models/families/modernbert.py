@@ -71,10 +71,7 @@ class ModernBert(Family):
 
     def read(self, config: ConfigFile) -> None:
         config.require(is_causal=False)
-        self.width = config.count("hidden_size")
-        self.inner = config.count("intermediate_size")
-        self.vocabulary = config.count("vocab_size")
-        self.max_tokens = config.count("max_position_embeddings")
+        self.read_sizes(config)
         self.activation = config.activation("hidden_activation")
         self.epsilon = config.number("norm_eps", zero=True)
         self.norm_bias = config.flag("norm_bias")

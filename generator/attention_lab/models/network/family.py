@@ -97,6 +97,7 @@ class Family(ABC):
 
     layers: list[Layer]
     width: int  # e
+    inner: int  # the width inside an MLP
     vocabulary: int
     max_tokens: int
     activation: str
@@ -111,6 +112,13 @@ class Family(ABC):
     @abstractmethod
     def read(self, config: ConfigFile) -> None:
         """Set the attributes above, and refuse what the methods below would compute wrongly."""
+
+    def read_sizes(self, config: ConfigFile) -> None:
+        """For `read`, where a config gives the four sizes their usual names."""
+        self.width = config.count("hidden_size")
+        self.inner = config.count("intermediate_size")
+        self.vocabulary = config.count("vocab_size")
+        self.max_tokens = config.count("max_position_embeddings")
 
     @abstractmethod
     def embedding_parts(self) -> dict[str, StoredPart]: ...
