@@ -79,7 +79,9 @@ def required_forecast(source: Source, state: State, given: Collection[str]) -> F
         raise Fault("this lab has no prediction. Give a heads lab predict = true.")
     for key in PICTURE_KEYS:
         if key in given and state[key] != source.rules[key]["default"]:
-            advice = " For the output's, write sampling_temperature." * (key == "temperature")
+            advice = (
+                " For the output's, write sampling_temperature." if key == "temperature" else ""
+            )
             raise Fault(f"{key} alters the weights on show, and never the prediction.{advice}")
     if "query" in given and state["query"] is not None:
         query = source.units(state, "query")[state["query"]]
