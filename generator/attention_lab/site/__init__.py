@@ -1,5 +1,5 @@
 """The site layer: settings, lessons, pages, and writing and serving them.
 
-Each of these imports only those before it: output, sources, theme, settings, lookahead, project,
-markdown, blocks, pages, and last the commands (preview, build, single, new).
+Each of these imports only those before it: output, sources, theme, settings, project,
+markdown, blocks, pages, and last the commands (preview, build, new).
 """
